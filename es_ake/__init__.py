@@ -1,0 +1,29 @@
+"""Keywords good enough to facet on, for Elasticsearch and OpenSearch."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from es_ake.errors import AkeError as AkeError
+    from es_ake.errors import RefusedError as RefusedError
+    from es_ake.extractor import Extractor as Extractor
+    from es_ake.results import Concept as Concept
+    from es_ake.results import Keyword as Keyword
+    from es_ake.results import Result as Result
+
+# Imported on first use, so that the command line starts without numba or the cluster client.
+_MODULE_OF = {
+    "AkeError": "errors",
+    "Concept": "results",
+    "Extractor": "extractor",
+    "Keyword": "results",
+    "RefusedError": "errors",
+    "Result": "results",
+}
+__all__ = list(_MODULE_OF)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULE_OF:
+        raise AttributeError(f"module 'es_ake' has no attribute {name!r}")
+    return getattr(import_module(f"es_ake.{_MODULE_OF[name]}"), name)

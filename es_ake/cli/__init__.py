@@ -1,0 +1,1 @@
+"""The command line. Its modules import the engine and the cluster client only inside commands, to start fast."""

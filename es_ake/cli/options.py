@@ -1,0 +1,76 @@
+"""Options that several commands share."""
+
+import dataclasses
+import functools
+import inspect
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Option
+
+from es_ake.settings import merged, read_section
+
+Json = Annotated[bool, Option("--json", help="Print JSON.")]
+Fields = Annotated[list[str] | None, Option("--field", "-f", help="A field that holds text. Repeat it for more.")]
+ConfigFile = Annotated[Path | None, Option("--config", envvar="ES_AKE_CONFIG", help="A TOML settings file.")]
+
+
+def with_option_groups(command: Callable[..., None]) -> Callable[..., None]:
+    """Show each dataclass parameter of a command to Typer as that dataclass's fields.
+
+    Groups that have a field of the same name, such as `config`, share one option.
+    """
+    parameters: dict[str, inspect.Parameter] = {}
+    groups: dict[str, Any] = {}
+    own = inspect.signature(command).parameters
+    for name, parameter in own.items():
+        if dataclasses.is_dataclass(parameter.annotation):
+            groups[name] = parameter.annotation
+            parameters |= inspect.signature(groups[name]).parameters
+        else:
+            parameters[name] = parameter
+
+    @functools.wraps(command)
+    def grouped(**values: Any) -> None:
+        for name, group in groups.items():
+            values[name] = group(**{field.name: values[field.name] for field in dataclasses.fields(group)})
+        command(**{name: values[name] for name in own})
+
+    flat = [parameter.replace(kind=parameter.KEYWORD_ONLY) for parameter in parameters.values()]
+    grouped.__signature__ = inspect.Signature(flat)  # type: ignore[attr-defined]
+    grouped.__annotations__ = {parameter.name: parameter.annotation for parameter in flat}
+    return grouped
+
+
+def given(**values: Any) -> dict[str, Any]:
+    """The options that the user set."""
+    return {name: value for name, value in values.items() if value is not None}
+
+
+@dataclasses.dataclass
+class ExtractOptions:
+    """The options of every command that extracts keywords."""
+
+    method: Annotated[str | None, Option(envvar="ES_AKE_METHOD", help="The extraction method.")] = None
+    top: Annotated[int | None, Option(envvar="ES_AKE_TOP", help="Keywords a document.  [default: 10]")] = None
+    min_score: Annotated[float | None, Option(envvar="ES_AKE_MIN_SCORE", help="Drop keywords below this.")] = None
+    context: Annotated[str | None, Option(envvar="ES_AKE_CONTEXT", help="auto, none or a context's name.")] = None
+    language: Annotated[str | None, Option(envvar="ES_AKE_LANGUAGE", help="auto or a code such as en.")] = None
+    profile: Annotated[Path | None, Option(envvar="ES_AKE_PROFILE", help="A profile file from `learn`.")] = None
+    pos: Annotated[bool | None, Option("--pos/--no-pos", help="Filter by part-of-speech pattern.")] = None
+    thesaurus: Annotated[bool | None, Option("--thesaurus/--no-thesaurus", help="Raise thesaurus terms.")] = None
+    wikipedia: Annotated[bool | None, Option("--wikipedia/--no-wikipedia", help="Raise Wikipedia titles.")] = None
+    config: ConfigFile = None
+
+    def changes(self) -> dict[str, Any]:
+        """The extractor settings that the user chose: flags over the environment over the settings file."""
+        flags = given(
+            method=self.method,
+            top=self.top,
+            min_score=self.min_score,
+            context=self.context,
+            language=self.language,
+            steps=given(pos=self.pos, thesaurus=self.thesaurus, wikipedia=self.wikipedia) or None,
+        )
+        return merged(read_section(self.config, "extract"), flags)

@@ -1,0 +1,95 @@
+"""The settings that decide a document's keywords, and the TOML file that can hold them."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+import msgspec
+import platformdirs
+from msgspec import Meta
+
+from es_ake.errors import RefusedError
+
+SECTIONS = ("cluster", "extract", "output", "worker")
+
+Factor = Annotated[float, Meta(gt=0, le=1000)]
+
+
+class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """A group of settings that is checked on the way in and can be stored as JSON."""
+
+    def as_dict(self) -> dict[str, Any]:
+        """The settings that differ from their defaults, as plain data."""
+        values: dict[str, Any] = msgspec.to_builtins(self)
+        return values
+
+    def updated(self, changes: Mapping[str, Any]) -> Self:
+        """A checked copy with `changes` applied."""
+        try:
+            return msgspec.convert(merged(self.as_dict(), msgspec.to_builtins(dict(changes))), type(self))
+        except (msgspec.ValidationError, TypeError) as error:
+            raise RefusedError(f"Bad setting: {error}") from error
+
+
+class Steps(Settings, frozen=True):
+    """The three rescoring steps. None leaves a choice to the method."""
+
+    pos: bool | None = None
+    thesaurus: bool | None = None
+    wikipedia: bool | None = None
+    pattern: str | None = None
+    thesaurus_factor: Factor | None = None
+    wikipedia_factor: Factor | None = None
+
+
+class Curation(Settings, frozen=True):
+    """A user's corrections to the keywords."""
+
+    blocked: tuple[str, ...] = ()
+    blocked_alone: tuple[str, ...] = ()
+    always: tuple[str, ...] = ()
+    synonyms: dict[str, tuple[str, ...]] = {}
+    excluded_branches: tuple[str, ...] = ()
+
+
+class ExtractorSettings(Settings, frozen=True):
+    """The `[extract]` section, and the keyword arguments of `Extractor`."""
+
+    method: str = "default"
+    top: Annotated[int, Meta(ge=1, le=1000)] = 10
+    min_score: Annotated[float, Meta(ge=0)] = 0.0
+    context: str = "auto"
+    language: str = "auto"
+    max_chars: Annotated[int, Meta(ge=1, le=100_000_000)] = 5_000_000
+    classifier: str | None = None
+    thesauri: dict[str, tuple[str, ...]] = {}
+    options: dict[str, Any] = {}
+    steps: Steps = Steps()
+    curation: Curation = Curation()
+
+
+def merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    """Apply `changes` to `base`. Steps change one by one; any other setting is replaced whole."""
+    values = {**base, **changes}
+    if isinstance(changes.get("steps"), Mapping):
+        values["steps"] = {**base.get("steps", {}), **changes["steps"]}
+    return values
+
+
+def read_section(path: Path | None, section: str) -> dict[str, Any]:
+    """One table of a settings file; empty where there is no file or no such table."""
+    if path is None:
+        return {}
+    try:
+        tables = msgspec.toml.decode(path.read_text(encoding="utf-8-sig"), type=dict[str, dict[str, Any]])
+    except (OSError, UnicodeDecodeError, msgspec.MsgspecError) as error:
+        raise RefusedError(f"Cannot read the settings file {path}: {error}") from error
+    if unknown := sorted(tables.keys() - set(SECTIONS)):
+        raise RefusedError(f"{path} has an unknown table [{unknown[0]}]. The tables are: {', '.join(SECTIONS)}.")
+    return tables.get(section, {})
+
+
+def home_folder(home: str | os.PathLike[str] | None = None) -> Path:
+    """The folder of installed vocabularies and classifiers."""
+    return Path(home or os.environ.get("ES_AKE_HOME") or platformdirs.user_data_dir("es-ake")).expanduser()
