@@ -1,0 +1,1 @@
+"""Requests to Elasticsearch and OpenSearch. Nothing here knows of language."""

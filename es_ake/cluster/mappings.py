@@ -1,0 +1,50 @@
+"""The mappings that we ship, and what an index's own mapping says."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from es_ake.cluster.transport import Cluster, path
+
+MARK = "es_ake"
+"""The key in a field's `meta` that makes the field ours. Its value is the field's role, such as `keywords`."""
+
+
+def shipped(name: str) -> dict[str, Any]:
+    """A file of mappings/, which lies inside the package in a wheel and beside it in a checkout."""
+    package = Path(__file__).parent.parent
+    folder = package / "mappings" if (package / "mappings").is_dir() else package.parent / "mappings"
+    return msgspec.json.decode((folder / f"{name}.json").read_bytes(), type=dict[str, Any])
+
+
+def marked_properties(names: Mapping[str, str]) -> dict[str, Any]:
+    """The mappings of our fields, given their names by role."""
+    by_role = shipped("fields")
+    return {name: {**by_role[role], "meta": {MARK: role}} for role, name in names.items()}
+
+
+def role_of(field: Mapping[str, Any]) -> str | None:
+    """The role of a mapped field, or None where it is not ours."""
+    role: str | None = field.get("meta", {}).get(MARK)
+    return role
+
+
+def read_mappings(cluster: Cluster, target: str) -> dict[str, dict[str, Any]]:
+    """The mapping of each index behind a name."""
+    return {name: entry["mappings"] for name, entry in cluster.request("GET", path(target, "_mapping")).items()}
+
+
+def own_fields(mapping: Mapping[str, Any]) -> dict[str, str]:
+    """The names of our fields in a mapping, by role."""
+    return {role: name for name, field in mapping.get("properties", {}).items() if (role := role_of(field))}
+
+
+def leaves(mapping: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, dict[str, Any]]]:
+    """The dotted name and the mapping of every field that is not an object."""
+    for name, field in mapping.get("properties", {}).items():
+        if "properties" in field:
+            yield from leaves(field, f"{prefix}{name}.")
+        else:
+            yield prefix + name, field
