@@ -1,0 +1,136 @@
+"""CSV and TSV as people and spreadsheets save them: any usual separator, title rows, empty rows."""
+
+import csv
+import logging
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
+from itertools import chain, islice
+from typing import NamedTuple
+
+from es_ake.files import streams
+from es_ake.files.streams import FileError, Stream, is_undecoded
+
+log = logging.getLogger(__name__)
+
+_SAMPLE_LINES = 200
+_SAMPLE_CHARS = 2_000_000
+_MAX_TITLE_ROWS = 10
+_DECLARED_SEPARATOR = re.compile(r'"?sep=([,;|\t])"?\s*$', re.IGNORECASE)
+
+
+class Row(NamedTuple):
+    """The cells of one row, or the reason why they cannot be told."""
+
+    line: int
+    cells: list[str]
+    fault: str | None = None
+
+
+def column_key(name: str) -> str:
+    """A column's name without what differs between typists: case, spaces, hyphens and underscores."""
+    return re.sub(r"[\s_-]+", "", name).casefold()
+
+
+def table_rows(stream: Stream, separator: str, expected: Collection[str] = ()) -> Iterator[Row]:
+    """The rows that are not empty, from the header on.
+
+    `separator` is tried first. `expected` names columns that the table may have, which helps to find the header.
+    """
+    csv.field_size_limit(max(csv.field_size_limit(), streams.MAX_RECORD_CHARS + 1))
+    lines = stream.lines()
+    sample: list[str] = []
+    for line in lines:
+        sample.append(line)
+        if len(sample) == _SAMPLE_LINES or sum(map(len, sample)) > _SAMPLE_CHARS:
+            break
+    separators = [separator, *"\t;,|".replace(separator, "")]
+    if sample and (declared := _DECLARED_SEPARATOR.match(sample[0])):
+        separators, sample[0] = [declared[1]], "\n"
+    known = set(map(column_key, expected))
+    layouts = {mark: _layout(list(_rows(stream, sample, mark)), known) for mark in separators}
+    separator = max(layouts, key=lambda mark: layouts[mark].fit)
+    rows = _rows(stream, chain(sample, lines), separator)
+    for title in islice(rows, layouts[separator].title_rows):
+        log.info("%s, line %d: taken for a title above the table, and left out.", stream.name, title.line)
+    return rows
+
+
+class _Layout(NamedTuple):
+    title_rows: int
+    fit: tuple[int, float]
+    """The expected names in the header, then the share of rows that are as wide as it."""
+
+
+def _layout(rows: list[Row], known: set[str]) -> _Layout:
+    """The header is the first row that has an expected name, or that fills the columns which most rows fill."""
+    filled = [{column for column, cell in enumerate(row.cells) if cell.strip()} for row in rows]
+    counts = Counter(chain.from_iterable(filled))
+    # pandas leaves the first column without a name.
+    usual = {column for column, count in counts.items() if column and count * 2 >= len(rows)}
+    for at, row in enumerate(rows[:_MAX_TITLE_ROWS]):
+        names = len(known.intersection(map(column_key, row.cells)))
+        if names or usual <= filled[at]:
+            width = len(row.cells)
+            even = sum(len(other.cells) == width for other in rows[at:]) / len(rows)
+            return _Layout(at, (names, even if width > 1 else 0.5))
+    return _Layout(0, (0, 0.0))
+
+
+def _rows(stream: Stream, lines: Iterable[str], separator: str) -> Iterator[Row]:
+    taken: list[str] = []
+    first = 1
+
+    def remembered() -> Iterator[str]:
+        size = 0
+        for line in lines:
+            size = len(line) + (size if taken else 0)
+            if size > streams.MAX_RECORD_CHARS:
+                raise stream.too_long(first)
+            taken.append(line)
+            yield line
+
+    reader = csv.reader(remembered(), delimiter=separator, strict=True, skipinitialspace=True)
+    while True:
+        first += len(taken)
+        taken.clear()
+        try:
+            found = [Row(first, next(reader))]
+        except StopIteration:
+            return
+        except csv.Error:
+            if separator == "\t":  # Many programs write tabs and no quoting, so a quotation mark is just text.
+                found = [Row(first + at, line.rstrip("\r\n").split("\t")) for at, line in enumerate(taken)]
+            else:
+                lost = f", which takes in the lines up to {first + len(taken) - 1}" if len(taken) > 1 else ""
+                yield Row(first, [], f'a quoted cell is not closed properly{lost}. Write a " inside one as ""')
+                continue
+        for row in found:
+            text = "".join(row.cells)
+            if is_undecoded(text):
+                yield row._replace(fault=stream.undecoded)
+            elif text and not text.isspace():
+                yield row
+
+
+def column_names(stream: Stream, header: Row, expected: Collection[str] = ()) -> list[str]:
+    """The header's names, in the expected spelling where there is one. A column without a name gets ""."""
+    if header.fault:
+        raise FileError(stream.name, header.line, header.fault)
+    names = [cell.strip() for cell in header.cells]
+    spelling = {column_key(name): name for name in expected if name not in names}
+    names = [name if name in expected else spelling.get(column_key(name), name) for name in names]
+    if repeated := [name for name, count in Counter(names).items() if name and count > 1]:
+        raise FileError(stream.name, header.line, f"two columns are named {repeated[0]!r}. Rename one")
+    return names
+
+
+def named_cells(stream: Stream, names: list[str], row: Row) -> dict[str, str]:
+    """A row by column name. Raises `FileError` where a cell would be lost."""
+    if row.fault:
+        raise FileError(stream.name, row.line, row.fault)
+    if any(cell.strip() for cell in row.cells[len(names) :]):
+        cause = f"{len(row.cells)} cells under {len(names)} column names. Quote any cell that holds the separator"
+        raise FileError(stream.name, row.line, cause)
+    cells = enumerate(zip(names, chain(row.cells, [""] * len(names)), strict=False), 1)
+    return {name or f"column_{number}": cell for number, (name, cell) in cells if name or cell.strip()}
