@@ -1,0 +1,96 @@
+"""From text as it really is (HTML, Markdown, PDF output) to plain text, with the way back to the original's offsets."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
+
+from es_ake.results import PART_SEPARATOR, Document
+from es_ake.text.clean import markdown
+from es_ake.text.clean.characters import ODD, character_edits, entity_edits
+from es_ake.text.clean.edits import Edit, Revision
+from es_ake.text.clean.html import has_tags, html_edits
+from es_ake.text.clean.hyphenation import hyphenation_edits
+
+__all__ = ["Cleaned", "clean"]
+
+_PLAIN_BYTES = bytes(byte for byte in [9, *range(32, 127)] if chr(byte) not in {"<", "&", *markdown.SIGNS})
+
+
+class Cleaned:
+    """A document's plain text. `unchanged` says that its offsets are the original's, so none needs mapping."""
+
+    __slots__ = ("_parts", "_starts", "text", "unchanged")
+
+    def __init__(self, text: str, starts: Sequence[int] = (), parts: Sequence[tuple[int, list[Revision]]] = ()) -> None:
+        self.text = text
+        self.unchanged = not parts
+        self._starts = starts
+        self._parts = parts
+
+    def original_span(self, start: int, end: int) -> tuple[int, int]:
+        """Where `text[start:end]`, which lies within one part, stands in the original."""
+        if self.unchanged:
+            return start, end
+        part = bisect_right(self._starts, start) - 1
+        origin, revisions = self._parts[part]
+        start, end = start - self._starts[part], end - self._starts[part]
+        for revision in reversed(revisions):
+            start, end = revision.original_start(start), revision.original_end(end)
+        return origin + start, origin + max(start, end)
+
+
+def clean(document: Document) -> Cleaned:
+    """Clean each part of a document on its own, as a title may be plain where the body is HTML."""
+    texts, starts, parts = [], [], []
+    start = origin = 0
+    moved = False
+    for original in (document,) if isinstance(document, str) else document:
+        text, revisions = _Draft(original).finished(signs) if (signs := _signs(original)) else (original, [])
+        texts.append(text)
+        starts.append(start)
+        parts.append((origin, revisions))
+        start += len(text) + len(PART_SEPARATOR)
+        origin += len(original) + len(PART_SEPARATOR)
+        moved = moved or bool(revisions)
+    return Cleaned(PART_SEPARATOR.join(texts), starts, parts if moved else ())
+
+
+def _signs(text: str) -> str:
+    """The characters that may call for cleaning. Finding them is the one pass that plain text pays for."""
+    return text.encode("utf-8", "surrogatepass").translate(None, _PLAIN_BYTES).decode("utf-8", "surrogatepass")
+
+
+class _Draft:
+    """A text on its way through the steps that its signs call for."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._revisions: list[Revision] = []
+
+    def finished(self, signs: str) -> tuple[str, list[Revision]]:
+        if ODD.search(signs):
+            self._apply(character_edits(self._text))
+        page = "<" in signs and self._text.lstrip()[:5].lower() in ("<html", "<!doc", "<?xml", "<body", "<head")
+        is_markdown = not page and not markdown.SIGNS.isdisjoint(signs) and markdown.is_markdown(self._text)
+        if is_markdown:
+            self._apply(markdown.markdown_edits(self._text))
+        if "<" in signs and has_tags(self._text):
+            self._apply(html_edits(self._text, keep_lines=is_markdown))
+        if "&" in signs:
+            # Feeds hold their HTML escaped.
+            escaped_html = "<" not in signs and "&lt;/" in self._text
+            if self._apply(entity_edits(self._text)):
+                if escaped_html:
+                    self._apply(html_edits(self._text, keep_lines=is_markdown))
+                if ODD.search(_signs(self._text)):
+                    self._apply(character_edits(self._text))
+        if "\n" in self._text:
+            self._apply(hyphenation_edits(self._text))
+        return self._text, self._revisions
+
+    def _apply(self, edits: Iterable[Edit]) -> bool:
+        """Make the edits, and say whether there were any."""
+        revision = Revision(self._text, edits)
+        if revision.moves_offsets:
+            self._revisions.append(revision)
+        changed, self._text = revision.text is not self._text, revision.text
+        return changed
