@@ -5,6 +5,8 @@ import sys
 
 import typer
 
+from es_ake.cli import vocab
+from es_ake.cli.output import MessageHandler
 from es_ake.errors import AkeError, RefusedError
 
 app = typer.Typer(
@@ -14,12 +16,13 @@ app = typer.Typer(
     # Typer's own tracebacks can print local variables, and so credentials.
     pretty_exceptions_enable=False,
 )
+app.add_typer(vocab.app, name="vocab")
 
 
 def main() -> None:
     """Run the command line."""
     log = logging.getLogger("es_ake")
-    log.addHandler(logging.StreamHandler())
+    log.addHandler(MessageHandler())
     log.setLevel(logging.INFO)
     log.propagate = False
     try:

@@ -124,6 +124,7 @@ def open_streams(
 
     `on_read` is told the number of bytes each time that some are read from the file itself.
     """
+    check_encoding(encoding)
     name = "standard input" if path == STANDARD_INPUT else str(path)
     with _reading(name), nullcontext(sys.stdin.buffer) if path == STANDARD_INPUT else path.open("rb") as file:
         yield from _Unpacker(encoding or "utf-8-sig", on_read).streams(name, file, layer=0)

@@ -32,10 +32,13 @@ def column_key(name: str) -> str:
     return re.sub(r"[\s_-]+", "", name).casefold()
 
 
-def table_rows(stream: Stream, separator: str, expected: Collection[str] = ()) -> Iterator[Row]:
+def table_rows(
+    stream: Stream, separator: str, expected: Collection[str] = (), header_optional: bool = False
+) -> Iterator[Row]:
     """The rows that are not empty, from the header on.
 
     `separator` is tried first. `expected` names columns that the table may have, which helps to find the header.
+    With `header_optional`, only such a name marks a header, so no row is taken for a title without one.
     """
     csv.field_size_limit(max(csv.field_size_limit(), streams.MAX_RECORD_CHARS + 1))
     lines = stream.lines()
@@ -51,7 +54,8 @@ def table_rows(stream: Stream, separator: str, expected: Collection[str] = ()) -
     layouts = {mark: _layout(list(_rows(stream, sample, mark)), known) for mark in separators}
     separator = max(layouts, key=lambda mark: layouts[mark].fit)
     rows = _rows(stream, chain(sample, lines), separator)
-    for title in islice(rows, layouts[separator].title_rows):
+    title_rows, (names, _) = layouts[separator]
+    for title in islice(rows, 0 if header_optional and not names else title_rows):
         log.info("%s, line %d: taken for a title above the table, and left out.", stream.name, title.line)
     return rows
 

@@ -1,0 +1,150 @@
+"""Lists of terms: one a line, or a table with a column of labels."""
+
+import logging
+import re
+from collections.abc import Iterator
+from itertools import chain
+from pathlib import Path
+from typing import NamedTuple
+
+from es_ake.files import FileError, Stream, open_streams
+from es_ake.files.streams import is_undecoded
+from es_ake.files.tables import Row, column_key, column_names, named_cells, table_rows
+from es_ake.vocabulary.labels import label_fault
+from es_ake.vocabulary.thesaurus import Thesaurus
+
+log = logging.getLogger(__name__)
+
+_LIST_HEADERS = ("label", "labels", "preflabel", "preferredlabel", "term", "terms", "keyword", "keywords")
+# The names by which each column goes, best first, as `column_key` spells them.
+_COLUMNS = {
+    "label": (*_LIST_HEADERS, "preferredterm", "phrase", "tag", "tags", "name", "title"),
+    "id": ("id", "uri", "conceptid", "identifier", "code"),
+    "pref": ("pref", "preferred", "ispreferred"),
+    "broader": ("broader", "parent", "parents", "broaderterm", "parentid"),
+    "synonyms": ("synonyms", "synonym", "altlabel", "altlabels", "aliases"),
+    "scheme": ("scheme", "inscheme"),
+}
+_TRUTHS = {
+    **dict.fromkeys(("1", "1.0", "true", "t", "yes", "y", "x"), True),
+    **dict.fromkeys(("0", "0.0", "false", "f", "no", "n", ""), False),
+}
+_SEVERAL = re.compile(r"[|;\n]")
+
+
+class Entry(NamedTuple):
+    """One line or row of a list."""
+
+    label: str
+    id: str = ""
+    preferred: bool | None = None
+    broader: tuple[str, ...] = ()
+    synonyms: tuple[str, ...] = ()
+    schemes: tuple[str, ...] = ()
+
+
+def read_terms(path: Path, encoding: str | None = None) -> Iterator[str]:
+    """Every term of a list, synonyms included."""
+    for stream in open_streams(path, encoding):
+        for entry in _entries(stream):
+            yield from (entry.label, *entry.synonyms)
+
+
+def read_term_list(stream: Stream, thesaurus: Thesaurus) -> None:
+    """Rows with one id are one concept, and unless a column says otherwise the first has its preferred label."""
+    links = []
+    concept_of_label: dict[str, str] = {}
+    for entry in _entries(stream):
+        concept = entry.id or concept_of_label.get(entry.label.casefold(), entry.label)
+        concept_of_label.setdefault(entry.label.casefold(), concept)
+        preferred = concept not in thesaurus.labels if entry.preferred is None else entry.preferred
+        thesaurus.add_label(concept, entry.label, preferred)
+        for synonym in entry.synonyms:
+            thesaurus.add_label(concept, synonym, preferred=False)
+        for scheme in entry.schemes:
+            thesaurus.schemes[scheme].add(concept)
+        links += [(concept, parent) for parent in entry.broader]
+    for concept, parent in links:
+        if parent not in thesaurus.labels:
+            parent = concept_of_label.setdefault(parent.casefold(), parent)
+        if parent not in thesaurus.labels:
+            thesaurus.headings[parent] = parent
+        thesaurus.broader[concept].add(parent)
+
+
+def _entries(stream: Stream) -> Iterator[Entry]:
+    for line, entry in _table_entries(stream) if _is_table(stream) else _line_entries(stream):
+        for text in (entry.label, entry.id, *entry.synonyms):
+            if fault := label_fault(text):
+                raise FileError(stream.name, line, fault)
+        yield entry
+
+
+def _is_table(stream: Stream) -> bool:
+    lines = [line.strip() for line in stream.opening.splitlines()[:10]]
+    cells = [re.split("[,;|]", line.replace('"', "")) for line in lines]
+    has_header = any(len(row) > 1 and set(map(column_key, row)) & set(_LIST_HEADERS) for row in cells)
+    return stream.suffix in (".csv", ".tsv", ".tab") or has_header or any("\t" in line for line in lines)
+
+
+def _line_entries(stream: Stream) -> Iterator[tuple[int, Entry]]:
+    first = True
+    for number, line in enumerate(map(_spaced, stream.lines()), 1):
+        if is_undecoded(line):
+            raise FileError(stream.name, number, stream.undecoded)
+        if line and not line.startswith("# "):
+            if first and column_key(line) in _LIST_HEADERS:
+                log.info("%s, line %d: taken for a header, and left out.", stream.name, number)
+            else:
+                yield number, Entry(line)
+            first = False
+
+
+def _table_entries(stream: Stream) -> Iterator[tuple[int, Entry]]:
+    rows = table_rows(stream, "," if stream.suffix == ".csv" else "\t", _COLUMNS["label"], header_optional=True)
+    if not (header := next(rows, None)):
+        return
+    keys = [column_key(cell) for cell in header.cells]
+    column_of = {
+        role: column
+        for role, names in _COLUMNS.items()
+        if (column := next((header.cells[keys.index(name)].strip() for name in names if name in keys), None))
+    }
+    if "label" not in column_of:
+        yield from ((row.line, _headless_entry(stream, row)) for row in chain([header], rows))
+        return
+    names = column_names(stream, header)
+    if unused := [name for name in names if name and name not in column_of.values()]:
+        log.info("%s: these columns are not used: %s.", stream.name, ", ".join(unused))
+    for row in rows:
+        if row.cells != header.cells:
+            cells = named_cells(stream, names, row)
+            yield row.line, _entry(stream, row.line, {role: cells[name] for role, name in column_of.items()})
+
+
+def _entry(stream: Stream, line: int, cells: dict[str, str]) -> Entry:
+    if not (label := _spaced(cells["label"])):
+        raise FileError(stream.name, line, "this row has no label")
+    flag = cells.get("pref")
+    if flag is not None and flag.strip().lower() not in _TRUTHS:
+        raise FileError(stream.name, line, f"{flag!r} does not say whether the label is preferred. Write 1 or 0")
+    broader, synonyms, schemes = (
+        tuple(filter(None, map(_spaced, _SEVERAL.split(cells[role])))) if role in cells else ()
+        for role in ("broader", "synonyms", "scheme")
+    )
+    preferred = None if flag is None else _TRUTHS[flag.strip().lower()]
+    return Entry(label, _spaced(cells.get("id", "")), preferred, broader, synonyms, schemes)
+
+
+def _headless_entry(stream: Stream, row: Row) -> Entry:
+    match [cell for cell in map(_spaced, row.cells) if cell]:
+        case [label] if not row.fault:
+            return Entry(label)
+        case [uri, label, *_] if not row.fault and re.match("<?https?://", uri):
+            return Entry(label, uri.strip("<>"))
+    cause = "there are several cells, and no header says which is the term. Add one that names a column `label`"
+    raise FileError(stream.name, row.line, row.fault or f"{cause}, and quote any term that holds the separator")
+
+
+def _spaced(text: str) -> str:
+    return " ".join(text.split())
