@@ -79,7 +79,9 @@ def singular(word: str) -> str:
         return base if zipf(base) >= zipf(word) - margin else word
     if is_lemma or len(word) < 4 or not word.endswith("s") or word.endswith(("ous", "ics")):
         return word
-    base = max([word[:-1], re.sub("ies$", "y", word), re.sub("(?<=[hx])es$", "", word)], key=lambda w: zipf(w) * (w != word))
+    base = max(
+        [word[:-1], re.sub("ies$", "y", word), re.sub("(?<=[hx])es$", "", word)], key=lambda w: zipf(w) * (w != word)
+    )
     margin = 0 if word[-2] in "aiou" else 0.7
     return base if zipf(base) >= max(zipf(word) - margin, 1) else word
 

@@ -1,0 +1,84 @@
+"""Hot loops: how they are compiled, and the few that everything else builds on."""
+
+import logging
+from collections.abc import Callable
+from typing import Any, ParamSpec, TypeAlias, TypeVar, cast
+
+import numba
+import numpy as np
+from numba.core import event
+from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[Any]
+
+_P = ParamSpec("_P")
+_R = TypeVar("_R")
+_SPREAD = np.uint64(0x9E3779B97F4A7C15)
+HASH_BASE = np.uint64(0x100000001B3)
+
+
+def _compiled(function: Callable[_P, _R], **options: Any) -> Callable[_P, _R]:
+    dispatcher = numba.njit(error_model="numpy", nogil=True, no_cfunc_wrapper=True, **options)(function)
+    try:
+        dispatcher.enable_caching()
+    except RuntimeError:
+        # Neither the package nor the user's cache folder is writable, so each process compiles for itself.
+        _Announcement.message = "Compiling the kernels. Set NUMBA_CACHE_DIR to a writable folder to keep them."
+    return cast(Callable[_P, _R], dispatcher)
+
+
+def kernel(function: Callable[_P, _R]) -> Callable[_P, _R]:
+    """Compile a function on its first call, and keep the machine code on disk."""
+    return _compiled(function)
+
+
+def vector_kernel(function: Callable[_P, _R]) -> Callable[_P, _R]:
+    """A kernel whose floating-point sums may be reordered, so that they run on vector units."""
+    return _compiled(function, fastmath={"reassoc", "contract", "nsz"})
+
+
+def inlined(function: Callable[_P, _R]) -> Callable[_P, _R]:
+    """A small helper of kernels, compiled into each caller."""
+    return cast(Callable[_P, _R], numba.njit(error_model="numpy", forceinline=True, _nrt=False)(function))
+
+
+class _Announcement(event.Listener):  # type: ignore[misc]
+    """Explains the pause when the first kernel has to be compiled."""
+
+    message = "Compiling the kernels. This happens once, and takes under a minute."
+
+    def on_start(self, compilation: Any) -> None:
+        if self.message and compilation.data["dispatcher"].py_func.__module__.startswith("es_ake."):
+            logging.getLogger(__name__).warning(self.message)
+            self.message = ""
+
+    def on_end(self, compilation: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _Announcement())
+
+
+@kernel
+def empty_slots(entries: int) -> Array:
+    """An open-addressing table with room for this many hashes."""
+    size = 16
+    while size < 2 * entries:
+        size *= 2
+    return np.zeros(size, np.uint64)
+
+
+@inlined
+def find_slot(slots: Array, hashed: np.uint64) -> int:
+    """Where a hash is or belongs. It must not be 0, which marks an empty slot."""
+    mask = len(slots) - 1
+    slot = np.int64((hashed * _SPREAD) >> np.uint64(32)) & mask
+    while slots[slot] != 0 and slots[slot] != hashed:
+        slot = (slot + 1) & mask
+    return int(slot)
+
+
+@kernel
+def best_first(scores: Array) -> Array:
+    """Positions from the highest score down; ties keep their order."""
+    return np.argsort(-scores, kind="mergesort")

@@ -1,0 +1,61 @@
+"""A batch of texts as integer columns, a row a token."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from es_ake.kernels import Array
+from es_ake.text.characters import CLASSES, code_points
+from es_ake.text.roles import assign_roles
+from es_ake.text.tokeniser import PADDING, tokenise
+from es_ake.text.words import Describer, WordTable, phrase_keys
+
+
+class Language(Describer, Protocol):
+    """What differs by language."""
+
+    code: str
+    traits: Array
+    """A row of es_ake.text.lexicon's trait columns for each row that `describe` can name."""
+    vectors: Array
+    """Word vectors for the first of those rows. Row 0 is all zeros."""
+
+    def tag(self, table: Array, word_ids: Array, breaks: Array) -> Array:
+        """The position in TAGS of each token's tag."""
+
+
+class Tokens(NamedTuple):
+    """The columns that kernels read."""
+
+    words: Array
+    """The word table's records, by word id."""
+    key_bytes: Array
+    traits: Array
+    bounds: Array
+    """Text n has the tokens from bounds[n] up to bounds[n + 1]."""
+    word_ids: Array
+    breaks: Array
+    roles: Array
+    uses: Array
+
+
+class Batch:
+    """Cleaned texts of one language, tokenised and tagged. It is valid until its word table is next used."""
+
+    def __init__(self, texts: Sequence[str], language: Language, table: WordTable) -> None:
+        self.texts, self.language, self.table = texts, language, table
+        self.chars = code_points(PADDING.join(["", *texts, ""]))
+        lengths = np.fromiter(map(len, texts), np.int64, len(texts))
+        text_ends = np.cumsum(lengths + len(PADDING))
+        self.text_starts = text_ends - lengths
+        """Where each text is in `chars`, which `starts` and `ends` count in."""
+        self.starts, self.ends, breaks, noise, bounds = tokenise(self.chars, CLASSES, self.text_starts, text_ends)
+        word_ids = table.intern(self.chars, self.starts, self.ends, noise)
+        self.tags = language.tag(table.words, word_ids, breaks)
+        roles, uses = assign_roles(table.words, language.traits, word_ids, self.tags, breaks)
+        self.tokens = Tokens(table.words, table.key_bytes, language.traits, bounds, word_ids, breaks, roles, uses)
+
+    def key_lines(self, starts: Array, lengths: Array) -> Array:
+        """The keys of the phrases that start at these tokens and are this many tokens long: UTF-8, a line each."""
+        return phrase_keys(self.table.words, self.table.key_bytes, self.tokens.word_ids, starts, lengths)

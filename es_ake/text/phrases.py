@@ -1,0 +1,187 @@
+"""Candidate phrases: every run of tokens that their uses allow, grouped by key."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from es_ake.kernels import HASH_BASE, Array, empty_slots, find_slot, inlined, kernel
+from es_ake.text.batch import Tokens
+from es_ake.text.roles import BRACKET, CLOSES, COMMA, CONNECTS, CONTINUES, NUMERAL, OPENS, STANDS_ALONE, STOP
+from es_ake.text.tokeniser import PARAGRAPH
+from es_ake.text.words import ALL_CAPITALS, FUNCTION, INNER_CAPITALS, WORD, hash_keys, key_lines
+
+PHRASE = np.dtype(
+    [
+        ("hash", np.uint64),  # of its key, as `key_hashes` gives it
+        ("count", np.int32),
+        ("first_mention", np.int32),
+        ("last_mention", np.int32),
+        ("start", np.int32),  # the tokens of a mention in its usual spelling
+        ("length", np.int32),
+        ("value_start", np.int32),  # the tokens that give its value: for a defined acronym, the long form's
+        ("value_length", np.int32),
+        ("twin", np.int32),  # the phrase that is its acronym or long form, or NONE
+    ]
+)
+MENTION = np.dtype(
+    [("phrase", np.int32), ("start", np.int32), ("length", np.int32), ("next", np.int32)]  # next of the same phrase
+)
+NONE = -1
+
+_LONGEST_ACRONYM = 8
+_SPACE = ord(" ")
+_TO_LOWER = 0x20
+
+
+class Phrases(NamedTuple):
+    """The distinct phrases of each text of a batch, in order of first mention."""
+
+    bounds: Array
+    """Text n has the phrases from bounds[n] up to bounds[n + 1]."""
+    records: Array
+    mentions: Array
+    """By start, then by length."""
+    mentions_at: Array
+    """Those that start at token t are from mentions_at[t] up to mentions_at[t + 1]."""
+
+
+def key_hashes(keys: Sequence[str]) -> Array:
+    """The `hash` that phrases with these keys have."""
+    words = np.zeros(len(keys), WORD)
+    hash_keys(words, key_lines(keys), 0)
+    hashes: Array = HASH_BASE * words["key_shift"] + words["key_hash"]
+    return hashes
+
+
+def find_phrases(tokens: Tokens, longest: int) -> Phrases:
+    """The phrases of up to `longest` tokens. For other candidates, pass tokens with other `uses`."""
+    mentions, hashes, mentions_at = _mentions(tokens, longest)
+    phrases = Phrases(*_group(tokens, mentions, hashes, mentions_at), mentions, mentions_at)
+    _link_acronyms(tokens, phrases)
+    return phrases
+
+
+@kernel
+def _mentions(tokens: Tokens, longest: int) -> tuple[Array, Array, Array]:
+    words, word_ids, uses, breaks, roles = tokens.words, tokens.word_ids, tokens.uses, tokens.breaks, tokens.roles
+    mentions, hashes = np.empty(longest * len(uses), MENTION), np.empty(longest * len(uses), np.uint64)
+    mentions_at, count = np.empty(len(uses) + 1, np.int32), 0
+    for start in range(len(uses)):
+        mentions_at[start] = count
+        if not uses[start] & OPENS:
+            continue
+        hashed, previous_word = HASH_BASE, NONE
+        for token in range(start, min(start + longest, len(uses))):
+            use, word = uses[token], words[word_ids[token]]
+            if token > start:
+                if breaks[token] or not use & (CONTINUES | CONNECTS) or word_ids[token] == previous_word:
+                    break
+                follows_connector = not uses[token - 1] & CONTINUES
+                if follows_connector and (not use & CONTINUES or roles[token] == NUMERAL):
+                    break
+            hashed, previous_word = hashed * word.key_shift + word.key_hash, word_ids[token]
+            if use & (CLOSES if token > start else STANDS_ALONE):
+                mention = mentions[count]
+                mention.start, mention.length, mention.next = start, token - start + 1, NONE
+                hashes[count] = hashed
+                count += 1
+    mentions_at[len(uses)] = count
+    return mentions[:count], hashes, mentions_at
+
+
+@kernel
+def _group(tokens: Tokens, mentions: Array, hashes: Array, mentions_at: Array) -> tuple[Array, Array]:
+    word_ids, token_bounds = tokens.word_ids, tokens.bounds
+    records, votes = np.empty(len(mentions), PHRASE), np.empty(len(mentions), np.int32)
+    bounds, count = np.zeros(len(token_bounds), np.int64), 0
+    for text in range(len(token_bounds) - 1):
+        begin, end = mentions_at[token_bounds[text]], mentions_at[token_bounds[text + 1]]
+        slots = empty_slots(end - begin)
+        slot_phrases = np.empty(len(slots), np.int32)
+        for number in range(begin, end):
+            mention, slot = mentions[number], find_slot(slots, hashes[number])
+            if not slots[slot]:
+                slots[slot], slot_phrases[slot], votes[count] = hashes[number], count, 1
+                phrase = records[count]
+                phrase.hash, phrase.count, phrase.first_mention, phrase.twin = hashes[number], 0, number, NONE
+                phrase.start = phrase.value_start = mention.start
+                phrase.length = phrase.value_length = mention.length
+                count += 1
+            mention.phrase = slot_phrases[slot]
+            phrase = records[mention.phrase]
+            if phrase.count:
+                mentions[phrase.last_mention].next = number
+                # Boyer and Moore's vote finds the spelling of the majority, if there is one, in one pass.
+                is_same = mention.length == phrase.length
+                for offset in range(mention.length if is_same else 0):
+                    is_same &= word_ids[mention.start + offset] == word_ids[phrase.start + offset]
+                votes[mention.phrase] += 1 if is_same else -1
+                if votes[mention.phrase] < 0:
+                    phrase.start, phrase.length, votes[mention.phrase] = mention.start, mention.length, 1
+            phrase.count += 1
+            phrase.last_mention = number
+        bounds[text + 1] = count
+    return bounds, records[:count]
+
+
+@inlined
+def phrase_at(mentions: Array, mentions_at: Array, start: int, length: int) -> int:
+    """The phrase that these tokens are a mention of, or NONE."""
+    for number in range(mentions_at[start], mentions_at[start + 1]):
+        if mentions[number].length == length:
+            return int(mentions[number].phrase)
+    return NONE
+
+
+@kernel
+def _link_acronyms(tokens: Tokens, phrases: Phrases) -> None:
+    """Find definitions: "support vector machine (SVM)" and "SVM (support vector machine)"."""
+    words, key_bytes, _, _, word_ids, breaks, roles, _ = tokens
+    _, records, mentions, mentions_at = phrases
+    for bracket in range(1, len(roles) - 2):
+        if roles[bracket] != BRACKET or breaks[bracket] == PARAGRAPH or breaks[bracket + 1]:
+            continue
+        close, last = bracket + 1, min(len(roles) - 1, bracket + _LONGEST_ACRONYM)
+        while close < last and not breaks[close] and not COMMA <= roles[close] <= STOP:
+            close += 1
+        acronym, end = (bracket + 1, bracket) if close == bracket + 2 else (bracket - 1, close)
+        if breaks[close] or not COMMA <= roles[close] <= STOP:
+            continue
+        if not words[word_ids[acronym]].flags & (ALL_CAPITALS | INNER_CAPITALS):
+            continue
+        short = phrase_at(mentions, mentions_at, acronym, 1)
+        start = _long_form_start(words, key_bytes, word_ids, breaks, roles, acronym, end)
+        if short == NONE or start == NONE or records[short].twin != NONE or (end == close and start != bracket + 1):
+            continue
+        long = phrase_at(mentions, mentions_at, start, end - start)
+        if long != short:
+            records[short].value_start, records[short].value_length, records[short].twin = start, end - start, long
+            if long != NONE:
+                records[long].twin = short
+
+
+@inlined
+def _long_form_start(
+    words: Array, key_bytes: Array, word_ids: Array, breaks: Array, roles: Array, acronym: int, end: int
+) -> int:
+    """Match an acronym's letters backwards through the words before `end`, as Schwartz and Hearst (2003) do."""
+    short = words[word_ids[acronym]]
+    letter, letters = short.key_end - 1, short.key_end - short.key_start
+    if not 2 <= letters <= _LONGEST_ACRONYM:
+        return NONE
+    for token in range(end - 1, max(end - letters - 3, -1), -1):
+        word = words[word_ids[token]]
+        if COMMA <= roles[token] <= STOP or word.key_hash == short.key_hash:
+            break
+        for position in range(word.key_end - 1, word.key_start - 1, -1):
+            letter -= key_bytes[letter] == _SPACE
+            if key_bytes[position] | _TO_LOWER != key_bytes[letter] | _TO_LOWER:
+                continue
+            if letter > short.key_start:
+                letter -= 1
+            elif position == word.key_start and not word.flags & FUNCTION:
+                return token
+        if breaks[token]:
+            break
+    return NONE

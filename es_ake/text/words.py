@@ -1,0 +1,176 @@
+"""The word table: whatever depends only on a word, worked out once for each spelling."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+import numpy as np
+
+from es_ake.kernels import HASH_BASE, Array, empty_slots, find_slot, kernel
+
+# The bits of a word's `flags`.
+(
+    FUNCTION,
+    CONNECTOR,
+    VAGUE,
+    VAGUE_ALONE,
+    CUE,
+    FOREIGN,
+    CAPITALISED,
+    ALL_CAPITALS,
+    INNER_CAPITALS,
+    HAS_DIGIT,
+    HYPHENATED,
+    INFLECTED,
+    UNLISTED,
+    ENDS_IN_ING,
+    ENDS_IN_ED,
+    ONE_LETTER,
+) = (1 << bit for bit in range(16))
+
+DESCRIPTION = np.dtype(
+    [
+        ("flags", np.int32),
+        ("role", np.int32),  # one of es_ake.text.roles where the word alone decides it
+        ("first_row", np.int32),  # the lexicon rows of its first and last piece
+        ("last_row", np.int32),
+        ("stem", np.int32),  # shared by words of one stem; 0 if only the key tells
+        ("settled_tag", np.int32),
+        ("suffix", np.int32),  # these four are the tagger's numbers
+        ("initial", np.int32),
+        ("normal", np.int32),
+        ("normal_suffix", np.int32),
+    ]
+)
+WORD = np.dtype(
+    [
+        *DESCRIPTION.descr,
+        ("key_start", np.int32),  # in the table's `key_bytes`
+        ("key_end", np.int32),
+        ("key_hash", np.uint64),  # blind to spaces, so that "data set", "data-set" and "dataset" meet
+        ("key_shift", np.uint64),  # a phrase's hash is multiplied by this before the word's is added
+        ("family", np.uint64),  # the hash of its stem
+    ]
+)
+NOISE_WORD = "\ufffc"
+"""Stands for every address and blob, so that they do not fill the table."""
+
+_CAPACITY = 200_000
+_NEWLINE, _SPACE = map(ord, "\n ")
+_NOISE_POINT = ord(NOISE_WORD)
+
+
+class Describer(Protocol):
+    """The part of a language that knows single words."""
+
+    def describe(self, word: str) -> tuple[str, tuple[int, ...]]:
+        """A word's key, and its DESCRIPTION."""
+
+
+class WordTable:
+    """Numbers the spellings that it meets. When full it starts afresh, so ids hold for one batch only."""
+
+    def __init__(self, describer: Describer) -> None:
+        self._describer = describer
+        self._reset(_CAPACITY)
+
+    def _reset(self, capacity: int) -> None:
+        self.spellings: list[str] = []
+        self.words = np.zeros(capacity, WORD)
+        self.key_bytes = np.zeros(16 * capacity, np.uint8)
+        self._key_end = 0
+        self._slots = empty_slots(capacity)
+        self._slot_ids = np.zeros(len(self._slots), np.int32)
+        self._is_whole = True
+
+    def intern(self, chars: Array, starts: Array, ends: Array, noise: Array) -> Array:
+        """The id of each token's word."""
+        if len(self.spellings) + len(starts) > len(self.words) or not self._is_whole:
+            self._reset(_CAPACITY + len(starts))
+        # An interruption from here on would leave ids that have no description.
+        self._is_whole = False
+        ids, new_chars = _intern(chars, starts, ends, noise, self._slots, self._slot_ids, len(self.spellings))
+        if len(new_chars):
+            self._add(new_chars[:-1].tobytes().decode("utf-32-le").split("\n"))
+        self._is_whole = True
+        return ids
+
+    def _add(self, spellings: list[str]) -> None:
+        keys, descriptions = zip(*map(self._describer.describe, spellings), strict=True)
+        added = key_lines(keys)
+        start, self._key_end = self._key_end, self._key_end + len(added)
+        if self._key_end > len(self.key_bytes):
+            self.key_bytes = np.resize(self.key_bytes, 2 * self._key_end)
+        self.key_bytes[start : self._key_end] = added
+        described = np.array(list(descriptions), DESCRIPTION).view(np.int32).reshape(len(spellings), -1)
+        new_words = self.words[len(self.spellings) :][: len(spellings)]
+        new_words.view(np.int32).reshape(len(spellings), -1)[:, : described.shape[1]] = described
+        hash_keys(new_words, self.key_bytes, start)
+        self.spellings += spellings
+
+
+def key_lines(keys: Sequence[str]) -> Array:
+    """Keys in UTF-8, a line each."""
+    return np.frombuffer(bytearray("\n".join([*keys, ""]), "utf-8"), np.uint8)
+
+
+@kernel
+def _intern(
+    chars: Array, starts: Array, ends: Array, noise: Array, slots: Array, slot_ids: Array, size: int
+) -> tuple[Array, Array]:
+    """Each token's id, and the words that were new, a line each."""
+    ids = np.empty(len(starts), np.int32)
+    new_chars, written = np.empty(len(chars) + len(starts), np.uint32), 0
+    for token in range(len(starts)):
+        start, end = starts[token], starts[token] if noise[token] else ends[token]
+        hashed = HASH_BASE
+        for position in range(start, end):
+            hashed = (hashed ^ np.uint64(chars[position])) * HASH_BASE
+        slot = find_slot(slots, hashed)
+        if not slots[slot]:
+            slots[slot], slot_ids[slot] = hashed, size
+            size += 1
+            new_chars[written] = _NOISE_POINT
+            for position in range(start, end):
+                new_chars[written + position - start] = chars[position]
+            written += max(end - start, 1) + 1
+            new_chars[written - 1] = _NEWLINE
+        ids[token] = slot_ids[slot]
+    return ids, new_chars[:written]
+
+
+@kernel
+def hash_keys(words: Array, key_bytes: Array, position: int) -> None:
+    """Fill in the words' key fields from the lines that start at `position`."""
+    for number in range(len(words)):
+        word = words[number]
+        word.key_start, hashed, shift = position, np.uint64(0), np.uint64(1)
+        while key_bytes[position] != _NEWLINE:
+            if key_bytes[position] != _SPACE:
+                hashed, shift = hashed * HASH_BASE + np.uint64(key_bytes[position]), shift * HASH_BASE
+            position += 1
+        word.key_end, word.key_hash, word.key_shift = position, hashed, shift
+        word.family = np.uint64(word.stem) << np.uint64(8) if word.stem else hashed | np.uint64(1)
+        position += 1
+
+
+@kernel
+def phrase_keys(words: Array, key_bytes: Array, word_ids: Array, starts: Array, lengths: Array) -> Array:
+    """The keys of the phrases at these tokens, a line each."""
+    size = 0
+    for phrase in range(len(starts)):
+        for token in range(starts[phrase], starts[phrase] + lengths[phrase]):
+            size += words[word_ids[token]].key_end - words[word_ids[token]].key_start + 1
+    lines, written = np.empty(size, np.uint8), 0
+    for phrase in range(len(starts)):
+        line_start = written
+        for token in range(starts[phrase], starts[phrase] + lengths[phrase]):
+            word = words[word_ids[token]]
+            if written > line_start and word.key_end > word.key_start:
+                lines[written] = _SPACE
+                written += 1
+            for position in range(word.key_start, word.key_end):
+                lines[written] = key_bytes[position]
+                written += 1
+        lines[written] = _NEWLINE
+        written += 1
+    return lines[:written]
