@@ -48,6 +48,8 @@ class Record(Struct):
     source: dict[str, Any]
     raw: bytes | None = None
     """JSON as the file spells it, on one line, so that a number such as 1.10 can be passed on untouched."""
+    is_text: bool = False
+    """Whether it was bare text, so that the name `text` is ours."""
 
     @property
     def place(self) -> str:
@@ -155,7 +157,7 @@ def _format_of(stream: Stream) -> Format:
 def _text_record(stream: Stream, line: int | None, text: str) -> Record | BadRecord:
     if is_undecoded(text):
         return BadRecord(stream.name, line, stream.undecoded)
-    return Record(stream.name, line, {"text": text})
+    return Record(stream.name, line, {"text": text}, is_text=True)
 
 
 def _json_record(stream: Stream, line: int, text: str, value: Any) -> Record | BadRecord:
@@ -164,7 +166,7 @@ def _json_record(stream: Stream, line: int, text: str, value: Any) -> Record | B
     if isinstance(value, FileError):
         return BadRecord(stream.name, line, value.cause)
     if isinstance(value, str):
-        return Record(stream.name, line, {"text": value})
+        return Record(stream.name, line, {"text": value}, is_text=True)
     if not isinstance(value, dict):
         return BadRecord(stream.name, line, 'a document must be a JSON object, such as {"text": "..."}')
     return Record(stream.name, line, value, text.encode(errors="backslashreplace"))
