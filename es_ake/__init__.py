@@ -10,6 +10,8 @@ if TYPE_CHECKING:
     from es_ake.results import Concept as Concept
     from es_ake.results import Keyword as Keyword
     from es_ake.results import Result as Result
+    from es_ake.search.query import Query as Query
+    from es_ake.search.searcher import Searcher as Searcher
 
 # Imported on first use, so that the command line starts without numba or the cluster client.
 _MODULE_OF = {
@@ -17,8 +19,10 @@ _MODULE_OF = {
     "Concept": "results",
     "Extractor": "extractor",
     "Keyword": "results",
+    "Query": "search.query",
     "RefusedError": "errors",
     "Result": "results",
+    "Searcher": "search.searcher",
 }
 __all__ = list(_MODULE_OF)
 

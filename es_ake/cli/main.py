@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from es_ake.cli import vocab
+from es_ake.cli import search, serve, vocab
 from es_ake.cli.output import MessageHandler
 from es_ake.errors import AkeError, RefusedError
 
@@ -16,6 +16,9 @@ app = typer.Typer(
     # Typer's own tracebacks can print local variables, and so credentials.
     pretty_exceptions_enable=False,
 )
+app.command()(search.search)
+app.command()(search.facets)
+app.command()(serve.serve)
 app.add_typer(vocab.app, name="vocab")
 
 

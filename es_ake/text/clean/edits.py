@@ -19,7 +19,7 @@ class Revision:
     def __init__(self, original: str, edits: Iterable[Edit]) -> None:
         self._starts: list[int] = []
         self._moves: list[tuple[int, int, int]] = []
-        pieces = []
+        pieces: list[str] = []
         copied = length = 0
         for start, end, replacement in edits:
             pieces += (original[copied:start], replacement)

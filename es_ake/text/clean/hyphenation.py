@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 
 from es_ake.text.clean.edits import Edit
-from es_ake.text.lexicon import english
 
 _LINE_END_HYPHEN = re.compile(r"-[ \t]*+\n[ \t]*+(?=(\w{1,40})(-\w)?)")
 _REVERSED_HEAD = re.compile(r"(\w+)(-\w)?")
@@ -36,6 +35,9 @@ def _joint(head: str, tail: str, in_compound: bool, text: str, position: int) ->
     word = head + tail
     if not word.isalpha() or len(head) == 1 or (tail[0].isupper() and not word.isupper()):
         return "-"
+    # Searching cleans its excerpts too, and seldom needs the lexicon or numpy.
+    from es_ake.text.lexicon import english
+
     zipf = english().zipf
     whole, rarer_half = zipf(word.lower()), min(zipf(head.lower()), zipf(tail.lower()))
     if whole >= _WORD and rarer_half < _COMMON_WORD:

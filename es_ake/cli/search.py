@@ -1,0 +1,159 @@
+"""`search` and `facets`."""
+
+import dataclasses
+import logging
+import sys
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option, style
+
+from es_ake.cli.connection import ConnectionOptions, Index
+from es_ake.cli.options import Fields, Json, with_option_groups
+from es_ake.cli.output import print_csv, print_json, print_table, safe_text
+from es_ake.errors import RefusedError
+
+if TYPE_CHECKING:
+    from es_ake.search.excerpts import Excerpt
+    from es_ake.search.query import Query
+    from es_ake.search.searcher import Bucket, Hit, Searcher
+
+log = logging.getLogger(__name__)
+
+Text = Annotated[str, Argument(metavar="[QUERY]", help="Words that every document must have.", show_default=False)]
+Csv = Annotated[bool, Option("--csv", help="Print CSV.")]
+
+_BAR_CELLS = 32
+_EIGHTHS = " ▏▎▍▌▋▊▉"
+# Someone is waiting for the answer, unlike a worker's.
+_PATIENCE = 3
+
+
+@dataclasses.dataclass
+class Filters:
+    """The options that narrow a search. A document must pass them all."""
+
+    keyword: Annotated[list[str] | None, Option("--keyword", "-k", help="Only documents with this keyword.")] = None
+    context: Annotated[list[str] | None, Option(help="Only documents in this context.")] = None
+    concept: Annotated[list[str] | None, Option(help="Only documents under this thesaurus concept.")] = None
+
+    def query(self, text: str, *keywords: str) -> "Query":
+        from es_ake.search.query import Query
+
+        return Query(text, [*(self.keyword or ()), *keywords], self.context or (), self.concept or ())
+
+
+def open_searcher(index: str, connection: ConnectionOptions, fields: list[str] | None) -> "Searcher":
+    """The searcher of a command."""
+    from es_ake.search.searcher import Searcher
+
+    return Searcher(index, connection.connect(patience=_PATIENCE), fields or ())
+
+
+@with_option_groups
+def search(
+    index: Index,
+    text: Text = "",
+    *,
+    filters: Filters,
+    size: Annotated[int, Option(help="Documents a page.")] = 10,
+    page: Annotated[int, Option(help="Which page.")] = 1,
+    fields: Fields = None,
+    as_json: Json = False,
+    as_csv: Csv = False,
+    connection: ConnectionOptions,
+) -> None:
+    """Find documents by their text, keywords and context."""
+    _at_most_one({"--json": as_json, "--csv": as_csv})
+    found = open_searcher(index, connection, fields).search(filters.query(text), size, page)
+    if as_json:
+        print_json(found)
+    elif as_csv:
+        print_csv(["id", "index", "score", "title", "excerpt", "keywords", "contexts"], map(_hit_row, found.hits))
+    else:
+        for hit in found.hits:
+            _print_hit(hit)
+        log.info("%s of %s.", f"{len(found.hits):,}", _documents(found.total))
+
+
+@with_option_groups
+def facets(
+    index: Index,
+    text: Text = "",
+    *,
+    filters: Filters,
+    size: Annotated[int, Option(help="How many values.")] = 20,
+    by: Annotated[str, Option(help="What to count: keywords, context, concepts or language.")] = "keywords",
+    typical: Annotated[bool, Option("--typical", help="The keywords that set these documents apart.")] = False,
+    related: Annotated[str | None, Option(metavar="KEYWORD", help="The keywords that go with this one.")] = None,
+    prefix: Annotated[str | None, Option(help="The keywords that start so.")] = None,
+    fields: Fields = None,
+    as_json: Json = False,
+    as_csv: Csv = False,
+    connection: ConnectionOptions,
+) -> None:
+    """Count the keywords of an index, or of the documents that a search finds."""
+    _at_most_one({"--json": as_json, "--csv": as_csv})
+    _at_most_one({"--by": by != "keywords", "--typical": typical, "--related": related, "--prefix": prefix})
+    searcher = open_searcher(index, connection, fields)
+    query = filters.query(text, *([related] if related else []))
+    if typical or related:
+        facet = searcher.typical(query, size)
+    elif prefix:
+        facet = searcher.suggest(prefix, query, size)
+    else:
+        facet = searcher.facets(query, size, by)
+    if as_json:
+        print_json(facet)
+    elif as_csv:
+        print_csv(["value", "label", "count"], ((bucket.value, bucket.label, bucket.count) for bucket in facet.buckets))
+    else:
+        _print_chart(facet.buckets)
+        log.info("%s %s.", "Among" if facet.buckets else "No values among", _documents(facet.total))
+    if not facet.exact:
+        log.warning("These counts are right, but the values are so evenly spread that a commoner one may be missing.")
+
+
+def _at_most_one(options: dict[str, object]) -> None:
+    if len(given := [name for name, value in options.items() if value]) > 1:
+        raise RefusedError(f"{given[0]} and {given[1]} do not go together. Choose one.")
+
+
+def _documents(count: int) -> str:
+    return "1 document" if count == 1 else f"{count:,} documents"
+
+
+def _hit_row(hit: "Hit") -> tuple[object, ...]:
+    lists = "; ".join(hit.keywords), "; ".join(hit.contexts)
+    return hit.id, hit.index, hit.score, hit.title.text, hit.excerpt.text, *lists
+
+
+def _print_hit(hit: "Hit") -> None:
+    print(f"{_highlighted(hit.title, bold=True)}  {_styled(f'[{hit.id}]', dim=True)}".lstrip())
+    for line in (_highlighted(hit.excerpt, bold=False), _styled(", ".join(hit.keywords), "cyan")):
+        if line:
+            print(f"  {line}")
+    print()
+
+
+def _highlighted(excerpt: "Excerpt", bold: bool) -> str:
+    line, done = "", 0
+    for start, end in excerpt.marks:
+        line += _styled(excerpt.text[done:start], bold=bold) + _styled(excerpt.text[start:end], "yellow", bold=True)
+        done = end
+    return line + _styled(excerpt.text[done:], bold=bold)
+
+
+def _styled(text: str, colour: str | None = None, bold: bool | None = None, dim: bool | None = None) -> str:
+    text = safe_text(text)
+    return style(text, colour, bold=bold, dim=dim) if text and sys.stdout.isatty() else text
+
+
+def _print_chart(buckets: Sequence["Bucket"]) -> None:
+    most = max((bucket.count for bucket in buckets), default=1)
+    print_table(None, ((bucket.label, bucket.count, _bar(bucket.count / most)) for bucket in buckets))
+
+
+def _bar(share: float) -> str:
+    cells, eighths = divmod(max(round(share * _BAR_CELLS * 8), 1), 8)
+    return "█" * cells + _EIGHTHS[eighths]

@@ -1,0 +1,1 @@
+"""Searching and faceting an enriched index."""

@@ -1,0 +1,80 @@
+"""Counts of a field's values that are right on several shards.
+
+Each shard reports only its own top values, so a plain `terms` aggregation can miss a value or count it short.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeAlias
+
+from msgspec import Struct
+
+Search: TypeAlias = Callable[[dict[str, Any]], dict[str, Any]]
+"""Runs a request body against the documents of one query."""
+
+_RUNNERS_UP = 100
+_FIRST_SHARD_SIZE = 1000
+_GROWTH = 20
+# What all shards together may send to the coordinating node, which holds it in memory.
+_MOST_BUCKETS = 500_000
+
+
+class Counts(Struct):
+    """Documents by value, in the order to show them."""
+
+    by_value: dict[str, int]
+    total: int
+    exact: bool = True
+
+
+def commonest(search: Search, field: str, size: int, include: str | None = None) -> Counts:
+    """The values in most documents. The shards are asked for more until the error bounds prove the list right."""
+    terms = {"field": field, "size": size + _RUNNERS_UP, "show_term_doc_count_error": True}
+    if include is not None:
+        terms["include"] = include
+    shard_size = _FIRST_SHARD_SIZE + 2 * size
+    while True:
+        reply, found = _aggregate(search, {"terms": {**terms, "shard_size": shard_size}})
+        counts = {bucket["key"]: bucket["doc_count"] for bucket in found.get("buckets", ())}
+        if _is_certain(found, size):
+            return Counts(dict(list(counts.items())[:size]), _total(reply))
+        largest = _MOST_BUCKETS // reply["_shards"]["total"]
+        if shard_size >= largest:
+            recounted = list(_recount(search, field, list(counts)).items())
+            return Counts(dict(recounted[:size]), _total(reply), exact=False)
+        shard_size = min(shard_size * _GROWTH, largest)
+
+
+def most_typical(search: Search, field: str, size: int, without: Sequence[str]) -> Counts:
+    """The values that are most over-represented in these documents, against the whole index."""
+    terms = {"field": field, "size": size + len(without), "shard_size": _FIRST_SHARD_SIZE + size, "min_doc_count": 2}
+    reply, found = _aggregate(search, {"significant_terms": terms})
+    values = [bucket["key"] for bucket in found.get("buckets", ()) if bucket["key"] not in without][:size]
+    counts = _recount(search, field, values)
+    return Counts({value: counts[value] for value in values if value in counts}, _total(reply))
+
+
+def _is_certain(found: dict[str, Any], size: int) -> bool:
+    """Whether the first `size` counts are whole, and no other value can have a higher one."""
+    if not (unseen := found.get("doc_count_error_upper_bound")):
+        return True
+    buckets = [(bucket["doc_count"], bucket["doc_count_error_upper_bound"]) for bucket in found["buckets"]]
+    shown, rest = buckets[:size], buckets[size:]
+    if not rest or any(error for _, error in shown):
+        return False
+    return bool(max(rest[-1][0] + unseen, *(count + error for count, error in rest)) <= shown[-1][0])
+
+
+def _recount(search: Search, field: str, values: list[str]) -> dict[str, int]:
+    if not values:
+        return {}
+    _, found = _aggregate(search, {"terms": {"field": field, "include": values, "size": len(values)}})
+    return {bucket["key"]: bucket["doc_count"] for bucket in found["buckets"]}
+
+
+def _aggregate(search: Search, aggregation: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
+    reply = search({"size": 0, "track_total_hits": True, "aggs": {"values": aggregation}})
+    return reply, reply.get("aggregations", {}).get("values", {})
+
+
+def _total(reply: dict[str, Any]) -> int:
+    return int(reply["hits"]["total"]["value"])
