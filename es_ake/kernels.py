@@ -38,7 +38,7 @@ def vector_kernel(function: Callable[_P, _R]) -> Callable[_P, _R]:
 
 
 def inlined(function: Callable[_P, _R]) -> Callable[_P, _R]:
-    """A small helper of kernels, compiled into each caller."""
+    """A small helper, compiled into each kernel that calls it and with that kernel's options. It cannot allocate."""
     return cast(Callable[_P, _R], numba.njit(error_model="numpy", forceinline=True, _nrt=False)(function))
 
 
@@ -76,6 +76,27 @@ def find_slot(slots: Array, hashed: np.uint64) -> int:
     while slots[slot] != 0 and slots[slot] != hashed:
         slot = (slot + 1) & mask
     return int(slot)
+
+
+@kernel
+def slots_of(hashes: Array) -> tuple[Array, Array]:
+    """A table of these hashes, and the position in `hashes` of what each slot holds; -1 for an empty one."""
+    slots = empty_slots(len(hashes))
+    positions = np.full(len(slots), -1, np.int32)
+    for position in range(len(hashes)):
+        slot = find_slot(slots, hashes[position])
+        slots[slot], positions[slot] = hashes[position], position
+    return slots, positions
+
+
+@kernel
+def positions_of(table: tuple[Array, Array], hashes: Array) -> Array:
+    """Each hash's position among those that `slots_of` made the table from, or -1."""
+    slots, positions = table
+    found = np.empty(len(hashes), np.int32)
+    for number in range(len(hashes)):
+        found[number] = positions[find_slot(slots, hashes[number])]
+    return found
 
 
 @kernel

@@ -77,6 +77,9 @@ def assign_roles(words: Array, traits: Array, word_ids: Array, tags: Array, brea
                 role = OTHER  # THIS IS IT; it's
             elif role == OTHER and _ROLE_OF_TAG[tags[token]] == VERB and flags & FUNCTION:
                 role = VERB
+            if previous == ADVERB and ADJECTIVE <= role <= PARTICIPLE and not is_foreign:
+                # "weakly supervised learning"
+                uses[token - 1] = 0 if words[word_ids[token - 1]].flags & FUNCTION else OPENS | CONTINUES
             roles[token] = previous = role
             if not is_foreign:
                 uses[token] = _uses(role, flags, shares, _ROLE_OF_TAG[tags[token]] == NAME)

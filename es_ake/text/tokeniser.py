@@ -41,17 +41,21 @@ def tokenise(chars: Array, classes: Array, text_starts: Array, text_ends: Array)
     for text in range(len(text_starts)):
         position, stop = text_starts[text], text_ends[text]
         pending, newlines, line_start, line_length = PARAGRAPH, 0, position, 0
-        noise_start = noise_end = chunk_end = 0
+        noise_start = noise_end = chunk_end = wrapped_length = 0
         while position < stop:
             if kinds[position] <= NEWLINE:
                 if kinds[position] == NEWLINE:
                     newlines, line_length, line_start = newlines + 1, position - line_start, position
                 position += 1
                 continue
-            if newlines > 1:
-                pending = PARAGRAPH
-            elif newlines and not (line_length >= _SHORTEST_WRAPPED_LINE and kinds[position] == LOWER):
-                pending = max(pending, LINE)
+            if newlines:
+                # Once a paragraph has wrapped, a line that is as full wraps too, even before a capital.
+                is_full = 0 < 0.85 * wrapped_length <= line_length and kinds[position] == UPPER
+                wraps = (
+                    newlines == 1 and line_length >= _SHORTEST_WRAPPED_LINE and (kinds[position] == LOWER or is_full)
+                )
+                wrapped_length = line_length if wraps else 0
+                pending = pending if wraps else LINE if newlines == 1 else PARAGRAPH
             if position >= chunk_end:
                 chunk_end, noise_start, noise_end = _scan_chunk(chars, kinds, position)
 
@@ -79,7 +83,7 @@ def _scan_chunk(chars: Array, kinds: Array, start: int) -> tuple[int, int, int]:
             elif char == _DOT:
                 is_noise |= chars[end - 1] == _W and chars[end - 2] == _W and chars[end - 3] == _W
             else:
-                is_noise |= char == _AT or char == _BACKSLASH or (char == _EQUALS and end > start)
+                is_noise |= char in (_AT, _BACKSLASH) or (char == _EQUALS and end > start)
         elif kinds[end] != LOWER:
             case_changes += kinds[end - 1] == LOWER
         end += 1
@@ -122,7 +126,7 @@ def _token_end(chars: Array, kinds: Array, start: int) -> int:
 def _joins(chars: Array, kinds: Array, piece_start: int, at: int) -> bool:
     """Whether the symbol between two pieces makes them one word."""
     char, before, after = chars[at], kinds[at - 1], kinds[at + 1]
-    if char == _HYPHEN or char == _UNDERSCORE:
+    if char in (_HYPHEN, _UNDERSCORE):
         return True
     if char == _APOSTROPHE:
         return not _clitic_length(chars, kinds, at)
@@ -171,8 +175,8 @@ def _clitic_length(chars: Array, kinds: Array, at: int) -> int:
         is_not = chars[at] | _TO_LOWER == _N and chars[at + 1] == _APOSTROPHE and second == _T
         return 3 if is_not and kinds[at + 3] < DIGIT else 0
     if kinds[at + 2] < DIGIT:
-        return 2 if first == _S or first == _D or first == _M else 0
-    is_verb = (second == _E and (first == _R or first == _V)) or (first == _L and second == _L)
+        return 2 if first in (_S, _D, _M) else 0
+    is_verb = (second == _E and first in (_R, _V)) or (first == _L and second == _L)
     return 3 if is_verb and kinds[at + 3] < DIGIT else 0
 
 

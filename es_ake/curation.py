@@ -1,0 +1,87 @@
+"""A user's corrections: blocked phrases, synonyms, phrases always kept and excluded thesaurus branches."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from es_ake.errors import RefusedError
+from es_ake.kernels import Array
+from es_ake.methods.base import Ranking, Shortlist
+from es_ake.settings import Curation
+from es_ake.text.batch import Batch
+from es_ake.text.keys import term_key
+from es_ake.text.phrases import find_phrases, key_hashes
+from es_ake.text.roles import CLOSES, CONTINUES, OPENS, STANDS_ALONE
+from es_ake.vocabulary import Vocabulary
+
+
+class Curator:
+    """Applies the curation settings to texts of one language. Phrases are compared by key, so spelling is free."""
+
+    def __init__(self, curation: Curation, thesauri: Sequence[Vocabulary], language: str) -> None:
+        self._language = language
+        self._blocked = frozenset(self._keys(curation.blocked))
+        self._longest_blocked = max((key.count(" ") + 1 for key in self._blocked), default=0)
+        self._blocked_alone = frozenset(self._keys(curation.blocked_alone))
+        self._always = key_hashes(self._keys(curation.always))
+        self._longest_always = max((len(re.findall(r"\w+|'", phrase)) for phrase in curation.always), default=0)
+        self.synonyms: dict[str, str] = {}
+        """For a key, the key that gives its value."""
+        for name, others in curation.synonyms.items():
+            main, *keys = self._keys([name, *others])
+            for key in (main, *keys):
+                if self.synonyms.setdefault(key, main) != main:
+                    raise RefusedError(f"The curation settings list '{key}' under two synonyms. Keep one of them.")
+
+        self._excluded: list[set[int]] = [set() for _ in thesauri]
+        for name in curation.excluded_branches:
+            branches = [thesaurus.branch(name) for thesaurus in thesauri]
+            if not any(branches):
+                raise RefusedError(
+                    f"No thesaurus in use has the excluded branch '{name}'. `es-ake vocab lookup` shows concepts."
+                )
+            for excluded, branch in zip(self._excluded, branches, strict=True):
+                excluded |= branch
+        self._thesauri = thesauri
+
+    def _keys(self, phrases: Iterable[str]) -> list[str]:
+        keys = {phrase: term_key(phrase, self._language) for phrase in phrases}
+        for phrase, key in keys.items():
+            if not key:
+                raise RefusedError(f"The curation settings list '{phrase}', which has no word in it.")
+        return list(keys.values())
+
+    def allowed_scores(self, ranking: Ranking) -> Array:
+        """The ranking's scores, with 0 for what is blocked or excluded."""
+        if not (self._blocked or self._blocked_alone or any(self._excluded)):
+            return ranking.scores
+        allowed = np.fromiter(map(self._is_allowed, ranking.shortlist.keys), np.bool_, len(ranking.scores))
+        return np.where(allowed, ranking.scores, 0)
+
+    def _is_allowed(self, key: str) -> bool:
+        if key in self._blocked_alone or self.synonyms.get(key) in self._blocked_alone:
+            return False
+        if self.synonyms.get(key) in self._blocked:
+            return False
+        words = key.split(" ")
+        for length in range(1, min(len(words), self._longest_blocked) + 1):
+            if any(" ".join(words[at : at + length]) in self._blocked for at in range(len(words) - length + 1)):
+                return False
+        # An excluded concept stays out even where the document's context does not call for its thesaurus.
+        return not any(
+            excluded
+            and (key_id := thesaurus.trie.get(key)) is not None
+            and thesaurus.concept_numbers[key_id] in excluded
+            for thesaurus, excluded in zip(self._thesauri, self._excluded, strict=True)
+        )
+
+    def always_kept(self, batch: Batch) -> Shortlist | None:
+        """The phrases to keep that the texts mention, whatever their grammar. None if there are none to look for."""
+        if not len(self._always):
+            return None
+        words = batch.tokens.words.take(batch.tokens.word_ids)
+        has_key = (words["key_end"] > words["key_start"]) * np.uint8(OPENS | CONTINUES | CLOSES | STANDS_ALONE)
+        phrases = find_phrases(batch.tokens._replace(uses=has_key | batch.tokens.uses), self._longest_always + 1)
+        members = np.isin(phrases.records["hash"], self._always).nonzero()[0].astype(np.int32)
+        return Shortlist(batch, phrases, members, members.searchsorted(phrases.bounds))

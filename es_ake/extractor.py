@@ -1,0 +1,159 @@
+"""The public API: documents in, keywords out."""
+
+import os
+import threading
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from itertools import repeat
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from es_ake.context import load_classifier
+from es_ake.curation import Curator
+from es_ake.errors import RefusedError
+from es_ake.keywords import KeywordMaker
+from es_ake.matching import Vocabularies
+from es_ake.methods import create_method
+from es_ake.methods.base import Matcher, Ranking
+from es_ake.profile import Profile
+from es_ake.reading import Reader, Reading, in_groups, size_of
+from es_ake.results import Concept, Document, Keyword, Result
+from es_ake.selection import select
+from es_ake.settings import ExtractorSettings, home_folder
+from es_ake.text.batch import Batch
+from es_ake.text.clean import Cleaned
+from es_ake.vocabulary import installed
+
+RESULTS_VERSION = 1
+"""Rises with any change to code or shipped data that changes a result, so that only then are documents rewritten."""
+
+
+class Extractor:
+    """Extracts keywords. It takes any setting of the `[extract]` table as a keyword argument.
+
+    Threads may share one, but only processes extract in parallel.
+    """
+
+    def __init__(
+        self,
+        *,
+        profile: Profile | str | os.PathLike[str] | None = None,
+        home: str | os.PathLike[str] | None = None,
+        explain: bool = False,
+        **settings: Any,
+    ) -> None:
+        self.settings = ExtractorSettings().updated(settings)
+        self.profile = profile if profile is None or isinstance(profile, Profile) else Profile.load(profile)
+        self.method = create_method(self.settings, self.profile)
+        self._explain = explain
+        self._lock = threading.Lock()
+
+        folder = home_folder(home)
+        self._matcher = Vocabularies(installed(folder), self.settings)
+        self.vocabularies = {found.name: found for found in (*self._matcher.wikipedias, *self._matcher.thesauri)}
+        self._classifier = load_classifier(self.settings.classifier, folder)
+        contexts = ["auto", "none", *sorted({*self._classifier.names, *self._matcher.contexts})]
+        if self.settings.context not in contexts:
+            raise RefusedError(f"There is no context '{self.settings.context}'. Choose from: {', '.join(contexts)}.")
+        self._reader = Reader(self.settings.language, self.settings.max_chars)
+        self._curators = {"en": Curator(self.settings.curation, self._matcher.thesauri, "en")}
+        self._maker = KeywordMaker(self._matcher.thesauri)
+
+    def extract(self, document: Document) -> Result:
+        """The keywords of one document."""
+        return self._extract_group([document], None)[0]
+
+    def extract_many(
+        self, documents: Iterable[Document], languages: Iterable[str | None] | None = None
+    ) -> Iterator[Result]:
+        """The same results as `extract`, in order and faster. It reads `documents` a batch at a time.
+
+        `languages` may give each document's language code, or None where that is not known.
+        """
+        codes = None if languages is None else iter(languages)
+        for group in in_groups(documents):
+            yield from self._extract_group(group, None if codes is None else [next(codes, None) for _ in group])
+
+    def checksums(self) -> dict[str, str]:
+        """Whatever decides the results, besides the settings."""
+        checksums = {"engine": str(RESULTS_VERSION)}
+        checksums |= {f"vocabulary:{name}": found.checksum for name, found in self.vocabularies.items()}
+        if self.settings.context == "auto":
+            checksums["classifier"] = self._classifier.checksum
+        if self.profile is not None:
+            checksums["profile"] = self.profile.checksum
+        return checksums
+
+    def files(self) -> list[Path]:
+        """The files of the home folder that are in use."""
+        return [*(file for found in self.vocabularies.values() for file in found.files), *self._classifier.files]
+
+    def broader(self, concept: Concept) -> list[Concept]:
+        """Every concept above this one in its thesaurus."""
+        thesaurus = self.vocabularies[concept.vocabulary]
+        number = thesaurus.number_of(concept.id)
+        return [] if number is None else [thesaurus.concept(above) for above in thesaurus.ancestors(number)]
+
+    def warm_up(self) -> None:
+        """Load the kernels, compiling them if need be. Call it before starting processes, so that only one compiles."""
+        self.extract("Keyword extraction finds the topics of a document. Good keywords make good facets.")
+
+    def readings(self, documents: Iterable[Document]) -> Iterator[Reading]:
+        """Documents as token columns, for learning from. `places` count from the first document."""
+        reader, done = Reader(self.settings.language, self.settings.max_chars), 0
+        for group in in_groups(documents):
+            for reading in reader.read(group):
+                yield reading._replace(places=[done + place for place in reading.places])
+            done += len(group)
+
+    def prepare(self, batch: Batch) -> tuple[list[tuple[str, ...]], Matcher]:
+        """Mask a batch's boilerplate. Returns its texts' contexts, and the look-up that those call for."""
+        if self.profile is not None:
+            self.profile.mask_boilerplate(batch)
+        if self.settings.context == "auto":
+            contexts = self._classifier.classify(batch)
+        else:
+            contexts = [() if self.settings.context == "none" else (self.settings.context,)] * len(batch.texts)
+        return contexts, partial(self._matcher.match_shortlist, contexts)
+
+    def _extract_group(self, documents: Sequence[Document], languages: Sequence[str | None] | None) -> list[Result]:
+        results: dict[int, Result] = {}
+        with self._lock:
+            for places, cleaned, batch in self._reader.read(documents, languages):
+                contexts, match = self.prepare(batch)
+                found = map(Result, self._keywords(batch, match, cleaned), contexts, repeat(batch.language.code))
+                results.update(zip(places, found, strict=True))
+        return [results.get(place) or self._skipped(document) for place, document in enumerate(documents)]
+
+    def _skipped(self, document: Document) -> Result:
+        return Result(
+            [], skipped=f"it has {size_of(document):,} characters, and max_chars is {self.settings.max_chars:,}"
+        )
+
+    def _keywords(self, batch: Batch, match: Matcher, cleaned: Sequence[Cleaned]) -> list[list[Keyword]]:
+        settings, curator = self.settings, self._curators[batch.language.code]
+        ranking = self.method.rank(batch, match, self._explain)
+        # Synonyms merge after selection, so it picks some spares.
+        top = 2 * settings.top if curator.synonyms else settings.top
+        chosen = select(
+            ranking.shortlist, curator.allowed_scores(ranking), self.method.overlaps, top, settings.min_score
+        )
+        keywords = self._maker.make(ranking, chosen, cleaned, curator.synonyms)
+        if (kept := curator.always_kept(batch)) is not None:
+            ranking = Ranking(kept, match(kept), np.ones(len(kept.members)))
+            chosen = (np.arange(len(kept.members)), ranking.scores, kept.bounds)
+            always = self._maker.make(ranking, chosen, cleaned, curator.synonyms)
+            return [
+                _distinct(first + rest, max(settings.top, len(first)))
+                for first, rest in zip(always, keywords, strict=True)
+            ]
+        return [_distinct(found, settings.top) for found in keywords]
+
+
+def _distinct(keywords: list[Keyword], top: int) -> list[Keyword]:
+    by_value: dict[str, Keyword] = {}
+    for keyword in keywords:
+        by_value.setdefault(keyword.value, keyword)
+    return list(by_value.values())[:top]

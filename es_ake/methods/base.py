@@ -1,0 +1,106 @@
+"""What a method is given, and what it returns."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from es_ake.kernels import Array
+from es_ake.text.batch import Batch
+from es_ake.text.phrases import Phrases
+
+
+@dataclass
+class Shortlist:
+    """The phrases of a batch that can still become keywords, a row each."""
+
+    batch: Batch
+    phrases: Phrases
+    members: Array
+    """Each row's phrase."""
+    bounds: Array
+    """Text n has the rows from bounds[n] up to bounds[n + 1]."""
+
+    @cached_property
+    def records(self) -> Array:
+        """Each row's PHRASE."""
+        return self.phrases.records.take(self.members)
+
+    @cached_property
+    def texts(self) -> Array:
+        """The number of each row's text."""
+        return np.arange(len(self.bounds) - 1).repeat(self.bounds[1:] - self.bounds[:-1])
+
+    @cached_property
+    def key_lines(self) -> Array:
+        """Each row's key in UTF-8, a line each. A defined acronym has the key of its long form."""
+        return self.batch.key_lines(self.records["value_start"].copy(), self.records["value_length"].copy())
+
+    @cached_property
+    def keys(self) -> list[str]:
+        """Each row's key."""
+        return self.key_lines.tobytes().decode().split("\n")[:-1]
+
+    def wordings(self, rows: Array) -> tuple[list[str], list[int], list[int]]:
+        """These rows as their texts spell them, and where each starts and ends there."""
+        batch, records, numbers = self.batch, self.records.take(rows), self.texts[rows]
+        origins = batch.text_starts[numbers]
+        starts = (batch.starts[records["start"]] - origins).tolist()
+        ends = (batch.ends[records["start"] + records["length"] - 1] - origins).tolist()
+        texts = batch.texts
+        spans = [texts[number][start:end] for number, start, end in zip(numbers.tolist(), starts, ends, strict=True)]
+        return (
+            [span if span.isprintable() and "  " not in span else " ".join(span.split()) for span in spans],
+            starts,
+            ends,
+        )
+
+
+class Matches(NamedTuple):
+    """What the vocabularies say of each row of a shortlist."""
+
+    in_wikipedia: Array
+    thesaurus: Array
+    """The number of the first of the text's thesauri that has it, or -1."""
+    concept: Array
+    """Its concept's number in that thesaurus."""
+    is_preferred: Array
+    """Whether it is that concept's preferred label."""
+
+
+class Matcher(Protocol):
+    """Looks a shortlist up in Wikipedia and in each text's thesauri."""
+
+    def __call__(self, shortlist: Shortlist) -> Matches: ...
+
+
+class Ranking(NamedTuple):
+    """A scored shortlist, from which selection picks the keywords."""
+
+    shortlist: Shortlist
+    matches: Matches
+    scores: Array
+    """Higher is better. A row that scores 0 or less is never a keyword."""
+    explanation: dict[str, Array] | None = None
+    """By cause, how much it added to each row's score."""
+
+
+class Overlaps(NamedTuple):
+    """The factors by which selection lowers a phrase that overlaps a better one. 1 allows it and 0 forbids it."""
+
+    fragment: float = 0.0
+    """It is mostly mentioned as part of better keywords."""
+    inside: float = 1.0
+    """Its words are in a better keyword."""
+    around: float = 1.0
+    """A better keyword's words are in it."""
+
+
+class Method(Protocol):
+    """A way of scoring phrases."""
+
+    overlaps: Overlaps
+
+    def rank(self, batch: Batch, match: Matcher, explain: bool) -> Ranking:
+        """Score the phrases of each text. A text's scores must not depend on the other texts."""

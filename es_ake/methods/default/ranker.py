@@ -1,0 +1,173 @@
+"""The default method: a small network screens every candidate, and a larger one ranks the shortlist.
+
+The vocabularies act after the network. It says how much a match would be worth for this phrase, which is never less
+than a floor, so a match always raises a phrase whichever vocabularies are installed.
+"""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import TYPE_CHECKING, NamedTuple, Self
+
+import numpy as np
+
+from es_ake.errors import RefusedError
+from es_ake.kernels import Array, best_first, kernel
+from es_ake.methods.base import Matcher, Matches, Overlaps, Ranking, Shortlist
+from es_ake.methods.default.meaning import FEATURES, shortlist_features
+from es_ake.methods.default.network import Layers, evaluate, layers_from_arrays, layers_to_arrays
+from es_ake.methods.default.surface import surface_features
+from es_ake.settings import ExtractorSettings
+from es_ake.shipped import DATA
+from es_ake.text.batch import Batch
+from es_ake.text.phrases import find_phrases
+
+if TYPE_CHECKING:
+    from es_ake.profile import Profile
+
+LONGEST_PHRASE = 5
+SIGNALS = ("wikipedia", "wikipedia", "thesaurus", "thesaurus", "thesaurus")
+"""The source of each column of `signals`. The network has an output for each, after the one for the base score."""
+LEAST_WORTH = 0.1
+
+_SHORTLIST_LEAST, _SHORTLIST_MOST, _TOKENS_A_PLACE = 40, 200, 16
+_USUAL_MATCHES = 0.2
+_JUNK_SCORE = 0.01
+
+
+@dataclass(frozen=True)
+class Model:
+    """The two networks."""
+
+    screen: Layers
+    rank: Layers
+
+    @classmethod
+    def from_arrays(cls, arrays: dict[str, Array]) -> Self:
+        """The reverse of `arrays`."""
+        return cls(layers_from_arrays("screen", arrays), layers_from_arrays("rank", arrays))
+
+    def arrays(self) -> dict[str, Array]:
+        """The model as named arrays, for saving."""
+        return layers_to_arrays("screen", self.screen) | layers_to_arrays("rank", self.rank)
+
+
+MODEL_FILE = DATA / "ranker.npz"
+
+
+@cache
+def shipped_model() -> Model:
+    """The model that ships in the wheel."""
+    with np.load(MODEL_FILE) as arrays:
+        return Model.from_arrays(dict(arrays))
+
+
+class Screened(NamedTuple):
+    """A shortlist, and the FEATURES of its rows."""
+
+    shortlist: Shortlist
+    features: Array
+
+
+def screen(batch: Batch, layers: Layers, least: int = _SHORTLIST_LEAST) -> Screened:
+    """Shortlist each text's likeliest phrases, best first."""
+    phrases = find_phrases(batch.tokens, LONGEST_PHRASE)
+    members, bounds, surface = surface_features(batch.tokens, phrases)
+    scores = evaluate(layers, surface)[:, 0]
+    rows, bounds = _best_rows(scores, bounds, batch.tokens.bounds, least)
+    members = members[rows]
+    vectors = batch.language.vectors
+    features = shortlist_features(batch.tokens, vectors, phrases, members, bounds, surface[rows], scores[rows])
+    return Screened(Shortlist(batch, phrases, members, bounds), features)
+
+
+@kernel
+def _best_rows(scores: Array, bounds: Array, token_bounds: Array, least: int) -> tuple[Array, Array]:
+    rows, best_bounds = np.empty(len(scores), np.int64), np.zeros(len(bounds), np.int64)
+    for text in range(len(bounds) - 1):
+        places = _SHORTLIST_LEAST + (token_bounds[text + 1] - token_bounds[text]) // _TOKENS_A_PLACE - 10
+        best = best_first(scores[bounds[text] : bounds[text + 1]])[: max(least, min(places, _SHORTLIST_MOST))]
+        best_bounds[text + 1] = best_bounds[text] + len(best)
+        for place in range(len(best)):
+            rows[best_bounds[text] + place] = bounds[text] + best[place]
+    return rows[: best_bounds[-1]], best_bounds
+
+
+def signals(matches: Matches, bounds: Array) -> Array:
+    """A column for each of SIGNALS: positive for a match, and negative for a miss where other phrases match."""
+    return _signals(matches.in_wikipedia, matches.thesaurus >= 0, matches.is_preferred, bounds)
+
+
+@kernel
+def _signals(in_wikipedia: Array, in_thesaurus: Array, is_preferred: Array, bounds: Array) -> Array:
+    columns = np.zeros((len(in_wikipedia), len(SIGNALS)), np.float32)
+    for text in range(len(bounds) - 1):
+        for column, is_match in ((0, in_wikipedia), (2, in_thesaurus)):
+            # To be missing from a small thesaurus, or from one on another subject, says nothing.
+            matched = 0
+            for row in range(bounds[text], bounds[text + 1]):
+                matched += is_match[row]
+            coverage = min(1.0, matched / (_USUAL_MATCHES * (bounds[text + 1] - bounds[text]) + 1))
+            for row in range(bounds[text], bounds[text + 1]):
+                columns[row, column] = is_match[row]
+                columns[row, column + 1] = 0 if is_match[row] else -coverage
+                columns[row, 4] = is_preferred[row]
+    return columns
+
+
+@kernel
+def logits(outputs: Array, signal_columns: Array) -> Array:
+    """The log-odds of being a keyword: the base score, and what each signal is worth."""
+    totals = np.empty(len(outputs), np.float32)
+    for row in range(len(outputs)):
+        total = outputs[row, 0]
+        for column in range(signal_columns.shape[1]):
+            total += signal_columns[row, column] * max(outputs[row, column + 1], np.float32(LEAST_WORTH))
+        totals[row] = total
+    return totals
+
+
+def probabilities(log_odds: Array) -> Array:
+    """Log-odds as numbers between 0 and 1."""
+    return 0.5 + 0.5 * np.tanh(log_odds.astype(np.float64) / 2)
+
+
+class LearnedRanker:
+    """Scores a phrase by the chance that an indexer would pick it."""
+
+    overlaps = Overlaps(fragment=0.3, inside=0.6, around=0.6)
+
+    def __init__(self, settings: ExtractorSettings, profile: "Profile | None", model: Model | None = None) -> None:
+        steps = settings.steps
+        if settings.options or steps.pos is False or steps.pattern or steps.thesaurus_factor or steps.wikipedia_factor:
+            raise RefusedError(
+                "The default method learned its own patterns and factors, and has no options. "
+                "Remove those settings or choose another --method."
+            )
+        self._model = model or shipped_model()
+        self._least = max(_SHORTLIST_LEAST, 2 * settings.top)
+
+    def rank(self, batch: Batch, match: Matcher, explain: bool) -> Ranking:
+        """Score the phrases of each text."""
+        shortlist, features = screen(batch, self._model.screen, self._least)
+        matches = match(shortlist)
+        signal_columns = signals(matches, shortlist.bounds)
+        scores = self._score(features, signal_columns)
+        explanation = self._explain(shortlist, features, signal_columns, scores) if explain else None
+        return Ranking(shortlist, matches, scores * (scores >= _JUNK_SCORE), explanation)
+
+    def _score(self, features: Array, signal_columns: Array) -> Array:
+        return probabilities(logits(evaluate(self._model.rank, features), signal_columns))
+
+    def _explain(self, shortlist: Shortlist, features: Array, signal_columns: Array, scores: Array) -> dict[str, Array]:
+        """What a score would lose without a vocabulary, or if a group of features were average for its text."""
+        explanation = {}
+        for source in dict.fromkeys(SIGNALS):
+            others = np.array([name != source for name in SIGNALS], np.float32)
+            explanation[source] = scores - self._score(features, signal_columns * others)
+        sums = np.zeros((len(shortlist.bounds) - 1, features.shape[1]), np.float32)
+        np.add.at(sums, shortlist.texts, features)
+        averages = sums[shortlist.texts] / np.diff(shortlist.bounds).astype(np.float32)[shortlist.texts, None]
+        groups = np.array([group for group, _ in FEATURES])
+        for group in dict.fromkeys(groups[groups != "document"].tolist()):
+            explanation[group] = scores - self._score(np.where(groups == group, averages, features), signal_columns)
+        return explanation

@@ -1,0 +1,44 @@
+"""How common words and phrases are in a collection."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from es_ake.kernels import Array, positions_of, slots_of
+
+_MOST_PHRASES = 150_000
+
+
+@dataclass(frozen=True)
+class Frequencies:
+    """Counts for the commonest phrases, by their hash. Whatever was in one document only is left out."""
+
+    hashes: Array
+    documents: Array
+    mentions: Array
+
+    @classmethod
+    def count(cls, records: Sequence[Array]) -> Self:
+        """Add up arrays of PHRASE records."""
+        hashes, places, documents = np.unique(
+            np.concatenate([part["hash"] for part in records]), return_inverse=True, return_counts=True
+        )
+        mentions = np.bincount(places, np.concatenate([part["count"] for part in records]), len(hashes))
+        kept = np.argsort(-documents, kind="stable")[: min(_MOST_PHRASES, int((documents > 1).sum()))]
+        return cls(hashes[kept], documents[kept].astype(np.int32), mentions[kept].astype(np.int32))
+
+    def look_up(self, hashes: Array) -> tuple[Array, Array]:
+        """For each hash, the documents that have the phrase and its mentions in all; 0 if it is not kept."""
+        rows = positions_of(self._table, np.ascontiguousarray(hashes))
+        return self._counts[0][rows], self._counts[1][rows]
+
+    @cached_property
+    def _table(self) -> tuple[Array, Array]:
+        return slots_of(self.hashes)
+
+    @cached_property
+    def _counts(self) -> tuple[Array, Array]:
+        return np.append(self.documents, 0), np.append(self.mentions, 0)

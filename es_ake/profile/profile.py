@@ -1,0 +1,101 @@
+"""The profile, and its file: a zip of arrays, which can run no code."""
+
+import hashlib
+import io
+import os
+import zipfile
+import zlib
+from collections.abc import Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+
+from es_ake.errors import RefusedError
+from es_ake.files import atomic_write
+from es_ake.kernels import Array, slots_of
+from es_ake.profile.boilerplate import mask_boilerplate
+from es_ake.profile.frequencies import Frequencies
+from es_ake.text.batch import Batch
+
+FORMAT_VERSION = 1
+LARGEST_PROFILE = 256 * 2**20
+
+
+class Profile:
+    """What was learned from one collection. It never changes, so every worker gives the same result."""
+
+    def __init__(self, arrays: Mapping[str, Array]) -> None:
+        self.arrays = {"format": np.array([FORMAT_VERSION], np.int64), **arrays}
+        if (version := self.array("format", np.int64, 1)[0]) > FORMAT_VERSION:
+            raise ValueError(f"it has format {version}, from a later es-ake")
+        self.documents, self.words = self.array("totals", np.int64, 2).tolist()
+        """The size of the sample that it was learned from."""
+        hashes = self.array("phrase_hashes", np.uint64, None)
+        counts = (self.array(name, np.int32, len(hashes)) for name in ("phrase_documents", "phrase_mentions"))
+        self.frequencies = Frequencies(hashes, *counts)
+        self._boilerplate = self.array("boilerplate", np.uint64, None)
+
+    def array(self, name: str, dtype: type, *shape: int | None) -> Array:
+        """One array, checked, because kernels trust what they are given. None stands for any length."""
+        array = self.arrays.get(name)
+        if array is None or array.dtype != dtype or array.ndim != len(shape):
+            raise ValueError(f"its '{name}' is missing or of the wrong type")
+        if any(wanted not in (None, size) for wanted, size in zip(shape, array.shape, strict=True)):
+            raise ValueError(f"its '{name}' has the wrong size")
+        if array.dtype.kind == "f" and not np.isfinite(array).all():
+            raise ValueError(f"its '{name}' holds something that is not a number")
+        return np.ascontiguousarray(array)
+
+    @classmethod
+    def from_bytes(cls, data: bytes, name: str = "The profile") -> Self:
+        """Read what `to_bytes` gave."""
+        try:
+            with zipfile.ZipFile(io.BytesIO(data)) as archive:
+                if sum(member.file_size for member in archive.infolist()) > LARGEST_PROFILE:
+                    raise ValueError(f"it unpacks to more than {LARGEST_PROFILE >> 20} MB")
+            with np.load(io.BytesIO(data), allow_pickle=False) as arrays:
+                return cls({key: np.asarray(arrays[key]) for key in arrays})
+        except (ValueError, EOFError, MemoryError, RuntimeError, zipfile.BadZipFile, zlib.error) as error:
+            raise RefusedError(f"{name} cannot be used: {error}. Make one with `es-ake learn`.") from error
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> Self:
+        """Read a profile file."""
+        try:
+            with Path(path).open("rb") as file:
+                return cls.from_bytes(file.read(LARGEST_PROFILE), f"The profile {path}")
+        except OSError as error:
+            raise RefusedError(f"Cannot read the profile {path}: {error.strerror}.") from error
+
+    def to_bytes(self) -> bytes:
+        """The profile as the content of a file."""
+        buffer = io.BytesIO()
+        np.savez_compressed(buffer, allow_pickle=False, **self.arrays)
+        return buffer.getvalue()
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write a profile file."""
+        with atomic_write(Path(path)) as file:
+            file.write(self.to_bytes())
+
+    def __reduce__(self) -> tuple[type[Self], tuple[dict[str, Array]]]:
+        return type(self), (self.arrays,)
+
+    @cached_property
+    def checksum(self) -> str:
+        """Of the content, however it was compressed."""
+        digest = hashlib.sha256()
+        for name, array in sorted(self.arrays.items()):
+            digest.update(f"{name}{array.shape}".encode() + array.tobytes())
+        return digest.hexdigest()
+
+    def mask_boilerplate(self, batch: Batch) -> None:
+        """Keep the batch's footers and placeholders out of every phrase."""
+        if len(self._boilerplate):
+            mask_boilerplate(batch.tokens, self._boilerplate_slots)
+
+    @cached_property
+    def _boilerplate_slots(self) -> Array:
+        return slots_of(self._boilerplate)[0]

@@ -1,0 +1,47 @@
+"""Learning a profile from documents that have no labels."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from es_ake.profile.boilerplate import find_boilerplate, shingled
+from es_ake.profile.frequencies import Frequencies
+from es_ake.profile.profile import Profile
+from es_ake.results import Document
+from es_ake.text.phrases import find_phrases
+
+if TYPE_CHECKING:
+    from es_ake.extractor import Extractor
+
+LEAST_DOCUMENTS = 50
+_MOST_TOKENS = 5_000_000
+_LONGEST_PHRASE = 4
+
+
+def learn_profile(documents: Iterable[Document], extractor: "Extractor") -> Profile | None:
+    """A collection's boilerplate and frequencies, or None if there are too few documents to judge by.
+
+    It stops reading after five million tokens, so the documents should come in random order.
+    """
+    texts, records, tokens_read, words = [], [], 0, 0
+    for _, _, batch in extractor.readings(documents):
+        texts += [text for text in shingled(batch.tokens) if len(text.shingles) > 1]
+        found = find_phrases(batch.tokens, _LONGEST_PHRASE).records
+        records.append(found[["hash", "count"]].astype([("hash", np.uint64), ("count", np.int32)]))
+        tokens_read += len(batch.tokens.uses)
+        words += int(np.count_nonzero(batch.tokens.uses))
+        if tokens_read > _MOST_TOKENS and len(texts) >= LEAST_DOCUMENTS:
+            break
+    if len(texts) < LEAST_DOCUMENTS:
+        return None
+    frequencies = Frequencies.count(records)
+    return Profile(
+        {
+            "totals": np.array([len(texts), words], np.int64),
+            "boilerplate": find_boilerplate(texts),
+            "phrase_hashes": frequencies.hashes,
+            "phrase_documents": frequencies.documents,
+            "phrase_mentions": frequencies.mentions,
+        }
+    )

@@ -1,0 +1,131 @@
+"""Picking keywords from scored phrases: no two forms of one phrase, and no fragment of a better one."""
+
+import numpy as np
+
+from es_ake.kernels import HASH_BASE, Array, inlined, kernel
+from es_ake.methods.base import Overlaps, Shortlist
+from es_ake.text.batch import Tokens
+from es_ake.text.phrases import NONE, Phrases
+
+_NEWLINE, _SPACE = map(ord, "\n ")
+_MOSTLY = 0.7
+
+
+def select(
+    shortlist: Shortlist, scores: Array, overlaps: Overlaps, top: int, min_score: float
+) -> tuple[Array, Array, Array]:
+    """The chosen rows, best first within each text, their scores after any overlap, and each text's bounds."""
+    tokens, lines = shortlist.batch.tokens, shortlist.key_lines
+    factors = (float(overlaps.fragment), float(overlaps.inside), float(overlaps.around))
+    rows = (shortlist.members, shortlist.bounds, lines, scores.astype(np.float64))
+    return _select(tokens, shortlist.phrases, *rows, factors, top, float(min_score))
+
+
+@kernel
+def _select(
+    tokens: Tokens,
+    phrases: Phrases,
+    members: Array,
+    bounds: Array,
+    lines: Array,
+    scores: Array,
+    factors: tuple[float, float, float],
+    top: int,
+    min_score: float,
+) -> tuple[Array, Array, Array]:
+    fragment, inside, around = factors
+    records, mentions = phrases.records, phrases.mentions
+    line_starts, word_bits = _index_lines(lines, len(members))
+    stems = _stems(tokens, records, members)
+    is_taken = np.zeros(len(tokens.uses), np.bool_)
+    is_nested, is_fragment = np.zeros(len(members), np.bool_), np.zeros(len(members), np.bool_)
+    chosen, chosen_scores = np.empty(len(members), np.int64), np.empty(len(members), np.float64)
+    chosen_bounds, count = np.zeros(len(bounds), np.int64), 0
+
+    for text in range(len(bounds) - 1):
+        while bounds[text + 1] > bounds[text] and count - chosen_bounds[text] < top:
+            best = bounds[text] + scores[bounds[text] : bounds[text + 1]].argmax()
+            if not scores[best] > 0 or scores[best] < min_score:
+                break
+            phrase = records[members[best]]
+            if fragment < 1 and not is_fragment[best] and _is_mostly_taken(mentions, phrase.first_mention, is_taken):
+                is_fragment[best] = True
+                scores[best] *= fragment
+                continue
+            chosen[count], chosen_scores[count] = best, scores[best]
+            count += 1
+            _take(mentions, phrase.first_mention, is_taken)
+
+            for row in range(bounds[text], bounds[text + 1]):
+                if stems[row] == stems[best] or members[row] == phrase.twin:
+                    scores[row] = 0
+                elif scores[row] > 0 and not is_nested[row]:
+                    shared = word_bits[row] & word_bits[best]
+                    is_inside = shared == word_bits[row] and _contains(lines, line_starts, best, row)
+                    if is_inside or (shared == word_bits[best] and _contains(lines, line_starts, row, best)):
+                        is_nested[row] = True
+                        scores[row] *= inside if is_inside else around
+        chosen_bounds[text + 1] = count
+    return chosen[:count], chosen_scores[:count], chosen_bounds
+
+
+@kernel
+def _index_lines(lines: Array, count: int) -> tuple[Array, Array]:
+    """Where each line starts, and a bit for each of its words, which rules out most nesting at once."""
+    starts, word_bits = np.zeros(count + 1, np.int64), np.zeros(count, np.int64)
+    line = word = 0
+    for position in range(len(lines)):
+        if lines[position] == _SPACE or lines[position] == _NEWLINE:
+            word_bits[line] |= 1 << word % 61
+            word = 0
+            line += lines[position] == _NEWLINE
+            starts[line] = position + 1 if lines[position] == _NEWLINE else starts[line]
+        else:
+            word = (31 * word + lines[position]) & 0xFFFFFF
+    return starts, word_bits
+
+
+@kernel
+def _stems(tokens: Tokens, records: Array, members: Array) -> Array:
+    """A hash that "text clustering" and "text clusters" share."""
+    words, word_ids = tokens.words, tokens.word_ids
+    stems = np.zeros(len(members), np.uint64)
+    for row in range(len(members)):
+        phrase = records[members[row]]
+        for token in range(phrase.value_start, phrase.value_start + phrase.value_length):
+            stems[row] = stems[row] * HASH_BASE + words[word_ids[token]].family
+    return stems
+
+
+@inlined
+def _contains(lines: Array, starts: Array, outer: int, inner: int) -> bool:
+    length = starts[inner + 1] - starts[inner] - 1
+    for at in range(starts[outer], starts[outer + 1] - length):
+        if (at == starts[outer] or lines[at - 1] == _SPACE) and lines[at + length] <= _SPACE:
+            same = 0
+            while same < length and lines[at + same] == lines[starts[inner] + same]:
+                same += 1
+            if same == length:
+                return True
+    return False
+
+
+@inlined
+def _is_mostly_taken(mentions: Array, number: int, is_taken: Array) -> bool:
+    """Whether better keywords overlap most mentions, other than by lying strictly within them."""
+    count = overlapped = 0
+    while number != NONE:
+        mention = mentions[number]
+        overlapped += is_taken[mention.start] or is_taken[mention.start + mention.length - 1]
+        count += 1
+        number = mention.next
+    return overlapped >= _MOSTLY * count
+
+
+@inlined
+def _take(mentions: Array, number: int, is_taken: Array) -> None:
+    while number != NONE:
+        mention = mentions[number]
+        for token in range(mention.start, mention.start + mention.length):
+            is_taken[token] = True
+        number = mention.next

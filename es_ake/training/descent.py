@@ -1,0 +1,105 @@
+"""Fitting a ranking network by gradient descent, in numpy alone."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from es_ake.kernels import Array
+from es_ake.methods.default.network import Layers
+from es_ake.methods.default.ranker import LEAST_WORTH, logits
+
+
+class Example(NamedTuple):
+    """One document's phrases, a row each."""
+
+    features: Array
+    signals: Array
+    """Each way of having vocabularies installed gives one matrix of signals."""
+    labels: Array
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """How long and how hard to fit."""
+
+    steps: int
+    documents_a_step: int = 32
+    learning_rate: float = 3e-3
+    weight_decay: float = 0.1
+    dropout: float = 0.1
+    pointwise_share: float = 0.5
+    """The rest of the loss is a softmax over each document. The pointwise part makes scores probabilities."""
+
+
+def random_layers(widths: list[int], generator: np.random.Generator) -> Layers:
+    """A network to start from."""
+    layers = [
+        (generator.standard_normal((outputs, inputs), np.float32) / inputs**0.5, np.zeros(outputs, np.float32))
+        for inputs, outputs in pairwise(widths)
+    ]
+    layers[-1][0][:] *= 0.1
+    layers[-1][1][:] = [-2.5, *[4 * LEAST_WORTH] * (widths[-1] - 1)]
+    return layers
+
+
+def fit(
+    start: Layers, examples: list[Example], chances: Array, schedule: Schedule, generator: np.random.Generator
+) -> Layers:
+    """Fit with AdamW, drawing examples by their `chances`."""
+    parameters = [array.copy() for layer in start for array in layer]
+    layers = list(zip(parameters[::2], parameters[1::2], strict=True))
+    means, squares = ([np.zeros_like(array) for array in parameters] for _ in range(2))
+    draws = generator.choice(len(examples), (schedule.steps, schedule.documents_a_step), p=chances / chances.sum())
+    for step, drawn in enumerate(draws, 1):
+        gradients = _gradients(layers, [examples[number] for number in drawn], schedule, generator)
+        rate = schedule.learning_rate * min(step / (0.05 * schedule.steps), 1.001 - step / schedule.steps)
+        for array, gradient, mean, square in zip(parameters, gradients, means, squares, strict=True):
+            mean += 0.1 * (gradient - mean)
+            square += 0.01 * (gradient * gradient - square)
+            if array.ndim == 2:
+                array *= 1 - rate * schedule.weight_decay
+            array -= rate / (1 - 0.9**step) * mean / (np.sqrt(square / (1 - 0.99**step)) + 1e-8)
+    # Dead units decay towards subnormal numbers, which are slow to multiply.
+    for array in parameters:
+        array[np.abs(array) < 1e-12] = 0
+    return layers
+
+
+def _gradients(
+    layers: Layers, examples: list[Example], schedule: Schedule, generator: np.random.Generator
+) -> list[Array]:
+    activations = [np.concatenate([example.features for example in examples], dtype=np.float32)]
+    signals = np.concatenate([example.signals[generator.integers(len(example.signals))] for example in examples])
+    keep = 1 / np.float32(1 - schedule.dropout)
+    for weights, biases in layers[:-1]:
+        hidden = activations[-1] @ weights.T
+        hidden += biases
+        hidden *= (hidden > 0) & (generator.integers(0, 256, hidden.shape, np.uint8) >= 256 * schedule.dropout)
+        hidden *= keep
+        activations.append(hidden)
+    outputs = activations[-1] @ layers[-1][0].T + layers[-1][1]
+
+    errors = _loss_gradient(logits(outputs, signals), examples, schedule.pointwise_share)[:, None]
+    worth_errors = errors * signals
+    # A worth that is at its floor may rise again, but not sink further.
+    worth_errors *= (outputs[:, 1:] > LEAST_WORTH) | (worth_errors < 0) & (outputs[:, 1:] < 0)
+    errors = np.hstack([errors, worth_errors])
+    gradients: list[Array] = []
+    for number in reversed(range(len(layers))):
+        gradients[:0] = errors.T @ activations[number], errors.sum(axis=0)
+        if number:
+            errors = errors @ (layers[number][0] * keep)
+            errors *= activations[number] > 0
+    return gradients
+
+
+def _loss_gradient(log_odds: Array, examples: list[Example], pointwise_share: float) -> Array:
+    labels = np.concatenate([example.labels for example in examples], dtype=np.float32)
+    sizes = np.array([len(example.labels) for example in examples])
+    starts = sizes.cumsum() - sizes
+    odds = np.exp(np.clip(log_odds, -30, 30))
+    listwise = odds * (np.add.reduceat(labels, starts) / np.add.reduceat(odds, starts)).repeat(sizes)
+    gradient: Array = pointwise_share * odds / (1 + odds) + (1 - pointwise_share) * listwise - labels
+    return gradient / np.float32(len(examples))

@@ -1,0 +1,87 @@
+"""Training the default ranker's two networks on several labelled collections."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from es_ake.extractor import Extractor
+from es_ake.kernels import Array
+from es_ake.methods.base import Matcher, Matches, Shortlist
+from es_ake.methods.default.meaning import FEATURES
+from es_ake.methods.default.network import Layers
+from es_ake.methods.default.ranker import LONGEST_PHRASE, SIGNALS, Model, screen, signals
+from es_ake.methods.default.surface import SURFACE_FEATURES, surface_features
+from es_ake.text.batch import Batch
+from es_ake.text.phrases import find_phrases
+from es_ake.training.descent import Example, Schedule, fit, random_layers
+from es_ake.training.examples import Labelled, labels_of, split_examples
+
+_Rows = tuple[Shortlist, Array, Array]
+_STRAY_WIKIPEDIA_MATCHES = 0.03
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """The sizes of the networks and how they are fitted."""
+
+    screen_units: tuple[int, ...] = (32,)
+    rank_units: tuple[int, ...] = (192, 64)
+    screen: Schedule = Schedule(steps=1500, learning_rate=1e-2, weight_decay=0.02, dropout=0)
+    rank: Schedule = Schedule(steps=2000)
+
+
+def train(documents: Sequence[Labelled], weights: Array, extractor: Extractor, recipe: Recipe, seed: int) -> Model:
+    """Fit both networks. A document's weight is its share of the training."""
+    generator = np.random.default_rng(seed)
+    start = random_layers([len(SURFACE_FEATURES), *recipe.screen_units, 1], generator)
+    examples, chances = gather(documents, weights, extractor, all_candidates)
+    screening = fit(start, examples, chances, recipe.screen, generator)
+
+    start = random_layers([len(FEATURES), *recipe.rank_units, 1 + len(SIGNALS)], generator)
+    examples, chances = gather(documents, weights, extractor, shortlisted(screening, generator))
+    return Model(screening, fit(start, examples, chances, recipe.rank, generator))
+
+
+def gather(
+    documents: Sequence[Labelled], weights: Array, extractor: Extractor, rows_of: Callable[[Batch, Matcher], _Rows]
+) -> tuple[list[Example], Array]:
+    """An example for each document that has a phrase, and its weight."""
+    examples, chances = [], []
+    for places, _, batch in extractor.readings(labelled.document for labelled in documents):
+        shortlist, features, signal_sets = rows_of(batch, extractor.prepare(batch)[1])
+        labels = labels_of(shortlist, [documents[place] for place in places])
+        split = split_examples(shortlist.bounds, features.astype(np.float16), signal_sets, labels)
+        for place, example in zip(places, split, strict=True):
+            if len(example.labels):
+                examples.append(example)
+                chances.append(weights[place])
+    return examples, np.array(chances)
+
+
+def all_candidates(batch: Batch, match: Matcher) -> _Rows:
+    """The rows that screening sees, which has no signals."""
+    phrases = find_phrases(batch.tokens, LONGEST_PHRASE)
+    members, bounds, features = surface_features(batch.tokens, phrases)
+    return Shortlist(batch, phrases, members, bounds), features, np.zeros((1, len(members), 0), np.float32)
+
+
+def shortlisted(screening: Layers, generator: np.random.Generator) -> Callable[[Batch, Matcher], _Rows]:
+    """The rows that ranking sees, with their signals under each way of having vocabularies installed."""
+
+    def rows_of(batch: Batch, match: Matcher) -> _Rows:
+        shortlist, features = screen(batch, screening)
+        installations = _installations(match(shortlist), generator)
+        return shortlist, features, np.stack([signals(matches, shortlist.bounds) for matches in installations])
+
+    return rows_of
+
+
+def _installations(matches: Matches, generator: np.random.Generator) -> Iterator[Matches]:
+    nothing = np.zeros_like(matches.in_wikipedia)
+    no_thesaurus = matches._replace(thesaurus=np.full_like(matches.thesaurus, -1), is_preferred=nothing)
+    # The full title list matches more than a subset of it does.
+    stray = generator.random(len(nothing)) < _STRAY_WIKIPEDIA_MATCHES
+    yield from (matches, matches, matches._replace(in_wikipedia=matches.in_wikipedia | stray))
+    yield from (no_thesaurus, matches._replace(in_wikipedia=nothing))
+    yield from [no_thesaurus._replace(in_wikipedia=nothing)] * 2
