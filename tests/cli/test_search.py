@@ -2,21 +2,16 @@ import csv
 import json
 
 import pytest
-from typer.testing import CliRunner
 
-from es_ake.cli.main import app
-from es_ake.errors import RefusedError
 from tests.search.enriched import SCIENCE, enriched
 
 AWKWARD = {"title": "=1+1 \x1b[2J", "text": "odd", "ake_keywords": ["@sum\x1b[2J"]}
 
 
 @pytest.fixture
-def run(server_url, indices):
+def run(es_ake, server_url, indices):
     index = enriched(indices, [*SCIENCE, AWKWARD], shards=1)
-    return lambda command, *options: (
-        CliRunner().invoke(app, [command, index, *options, "--url", server_url], catch_exceptions=False).stdout
-    )
+    return lambda command, *options: es_ake(command, index, *options, "--url", server_url).out
 
 
 def test_search(run):
@@ -32,8 +27,12 @@ def test_facets(run):
     assert run("facets", "--prefix", "wh", "--csv") == '"value","label","count"\n"wheat","wheat",21\n'
     related = json.loads(run("facets", "--related", "rovers", "--json"))["buckets"]
     assert related == [{"value": "neural network", "label": "neural networks", "count": 2}]
-    with pytest.raises(RefusedError, match="do not go together"):
-        run("facets", "--typical", "--prefix", "wh")
+
+
+def test_options_that_clash_are_refused(es_ake):
+    run = es_ake("facets", "any", "--typical", "--prefix", "wh")
+    assert run.status == 2
+    assert "--typical and --prefix do not go together" in run.err
 
 
 def test_documents_cannot_drive_a_terminal_or_a_spreadsheet(run):

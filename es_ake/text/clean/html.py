@@ -30,9 +30,10 @@ _INLINE = _names(
     "nobr q ruby s samp sc small span strong sub time tt u underline var wbr"
 )
 _NOT_PROSE = _names(
-    "annotation audio button canvas datalist del footer iframe label math nav noscript object rp rt script select "
-    "style svg template textarea video"
+    "annotation audio button canvas datalist del footer iframe label math nav noscript object rp rt select svg "
+    "template textarea video"
 )
+_RAW = _names("script style")
 _CHROME_ROLES = _names("banner complementary contentinfo dialog menu menubar navigation search")
 _CHROME_CLASSES = _names(
     "breadcrumb breadcrumbs cookie-banner cookie-notice footer nav navbar navigation pagination sidebar "
@@ -99,8 +100,8 @@ class _Reader(HTMLParser):
         return self.getpos()[1]
 
     def set_cdata_mode(self, elem: str, **options: Any) -> None:
-        """Read an element as raw text, unless this is prose that mentions "<script>"."""
-        if self._reflow or self._last_end_tag.get(elem, -1) > self._position:
+        """Skip a script or a style, unless this is prose that mentions "<script>"."""
+        if elem in _RAW and (self._reflow or self._last_end_tag.get(elem, -1) > self._position):
             super().set_cdata_mode(elem, **options)
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
@@ -120,14 +121,17 @@ class _Reader(HTMLParser):
             self._preformatted += self._kept[first:]
         elif tag == "a":
             self._link_end = self._position + len("</a>")
-        elif tag == "code" and (pieces := len(self._kept) - first):
-            hidden = pieces > 1 or not is_name(self._text[self._kept[first][1] : self._kept[first][2]])
+        elif tag == "code" and first < len(self._kept):
+            _, start, end = self._kept[first]
+            hidden = first + 1 < len(self._kept) or not is_name(self._text[start:end])
         if hidden:
             del self._kept[first:]
         if hidden or (tag not in _INLINE and tag != "sup"):
             self._separator = SENTENCE_BREAK
 
     def handle_data(self, data: str) -> None:
+        if self.cdata_elem:
+            return
         start, end = self._position, self._position + len(data)
         if self._reflow or self._separator:
             start = end - len(data.lstrip())
@@ -143,7 +147,7 @@ class _Reader(HTMLParser):
         if source.endswith("/>") or '="' in source or "='" in source:
             return True
         closed = self._last_end_tag.get(tag, -1) > self._position
-        if self._reflow and tag in self.CDATA_CONTENT_ELEMENTS:
+        if self._reflow and tag in _RAW:
             return True
         if not attrs:
             return closed or (tag in _OFTEN_UNCLOSED and (source.islower() or source.isupper()))

@@ -69,6 +69,7 @@ def test_plain_text_is_left_alone(text):
         ("<?xml version='1.0'?><item><![CDATA[<b>Oat</b> milk]]></item>", "Oat milk"),
         ("&lt;p&gt;Oats &amp;amp; rye&lt;/p&gt;", "Oats & rye"),
         ("<p>Write &lt;b&gt;bold&lt;/b&gt;</p>", "Write <b>bold</b>"),
+        ("<nav>Home<code></nav></code>Oats", "Oats"),
         ("<p>ferti-\nlizer</p>", "fertilizer"),
     ],
 )
