@@ -9,6 +9,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from es_ake.batches import batches, extract_each
 from es_ake.cli.inputs import InputOptions
 from es_ake.cli.options import ExtractOptions, Fields, Json, with_option_groups
 from es_ake.cli.output import Progress, print_csv, print_json, print_table, safe_text
@@ -43,7 +44,6 @@ def extract(
     records = inputs.reader(files or [], [*(field or DEFAULT_FIELDS), id_fields[0], *language_fields])
     documents = DocumentReader(records, field, also=[name for name in (id_field, language_field) if name])
 
-    from es_ake.batches import batches, extract_each
     from es_ake.extractor import Extractor
 
     extractor = Extractor(profile=options.profile, explain=explain, **options.changes())

@@ -5,8 +5,8 @@ import sys
 
 import typer
 
-from es_ake.cli import search, serve, vocab
-from es_ake.cli.output import MessageHandler
+from es_ake.cli import enrich, evaluate, extract, index, search, serve, vocab
+from es_ake.cli.output import MessageHandler, write_utf8
 from es_ake.errors import AkeError, RefusedError
 
 app = typer.Typer(
@@ -16,14 +16,22 @@ app = typer.Typer(
     # Typer's own tracebacks can print local variables, and so credentials.
     pretty_exceptions_enable=False,
 )
+app.command()(extract.extract)
+app.command()(enrich.load)
+app.command()(enrich.enrich)
+app.command()(enrich.watch)
+app.command()(enrich.reindex)
+app.add_typer(index.app, name="index")
 app.command()(search.search)
 app.command()(search.facets)
 app.command()(serve.serve)
 app.add_typer(vocab.app, name="vocab")
+app.command("eval")(evaluate.evaluate)
 
 
 def main() -> None:
     """Run the command line."""
+    write_utf8()
     log = logging.getLogger("es_ake")
     log.addHandler(MessageHandler())
     log.setLevel(logging.INFO)

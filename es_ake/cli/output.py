@@ -1,6 +1,7 @@
 """Writing to terminals, pipes and spreadsheets so that users' text stays text."""
 
 import csv
+import io
 import json
 import logging
 import re
@@ -25,6 +26,12 @@ _FORMULA_SIGNS = tuple("=+-@＝＋－＠")
 def safe_text(value: object) -> str:
     """One line that a terminal only displays: line breaks and tabs become spaces, other controls `�`."""
     return _UNSAFE.sub(lambda match: " " if match[0] in "\t\n\r\u2028\u2029" else "\ufffd", str(value))
+
+
+def write_utf8() -> None:
+    """Make results UTF-8 whatever the locale, where another encoding would fail on the first word it lacks."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
 
 
 def print_json(value: Any) -> None:

@@ -67,7 +67,7 @@ class DocumentReader:
                 self.failed += 1
                 log.error("%s", record)
                 continue
-            fields = ["text"] if record.is_text else self._fields or _usual_fields(record.source)
+            fields = ["text"] if record.is_text else self._fields or _usual_fields(record.source, self._also)
             if self._unseen or not self._has_text:
                 self._note_fields(record, fields)
             yield FileDocument(record, field_parts(record.source, fields))
@@ -106,6 +106,6 @@ class DocumentReader:
         return f"document has text in a field {' or '.join(map(repr, self._unseen))}. The fields are: {known}."
 
 
-def _usual_fields(source: Iterable[str]) -> list[str]:
-    spellings = {name.strip().lower(): name for name in source}
+def _usual_fields(source: Iterable[str], taken: Sequence[str]) -> list[str]:
+    spellings = {name.strip().lower(): name for name in source if name not in taken}
     return [spellings[name] for name in DEFAULT_FIELDS if name in spellings]

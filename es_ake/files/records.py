@@ -135,6 +135,13 @@ class RecordReader:
         return iter([_text_record(stream, None, text)])
 
 
+def names_a_file(argument: str) -> bool:
+    """Whether an argument that may be a file or an index is a file, or was surely meant as one."""
+    path = Path(argument)
+    endings = (*_FORMAT_OF_SUFFIX, ".txt", ".gz", ".bz2", ".xz", ".zip")
+    return path == STANDARD_INPUT or path.exists() or "/" in argument or argument.lower().endswith(endings)
+
+
 def _files_under(path: Path) -> Iterator[Path]:
     if path == STANDARD_INPUT or not path.is_dir():
         yield path

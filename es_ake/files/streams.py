@@ -13,6 +13,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import Any, BinaryIO
 
@@ -25,7 +26,7 @@ MAX_RECORD_CHARS = 64_000_000
 MAX_PACKING_LAYERS = 3
 MAX_UNPACKING_RATIO = 500
 """Unpacked bytes for each packed byte, after the first `FREE_UNPACKED_BYTES`. Real text stays under 50."""
-FREE_UNPACKED_BYTES = 16_000_000
+FREE_UNPACKED_BYTES = 8_000_000
 
 STANDARD_INPUT = Path("-")
 HEAD_BYTES = 4096
@@ -98,19 +99,22 @@ class Stream:
 
     def text(self) -> io.TextIOWrapper:
         """The text with its line ends as they are. Check each record with `is_undecoded`, to name a bad line."""
-        if "\0" in self.opening[:256] or self.opening.startswith("%PDF-"):
+        opening = self.opening
+        # Exports leave a stray NUL in good text, so one alone proves nothing.
+        if opening.startswith("%PDF-") or opening.count("\0") > (0 if "\ufffd" in opening else len(opening) / 4):
             raise FileError(self.name, None, f"this is a binary file, or text in another encoding. {_ENCODING_REMEDY}")
         return io.TextIOWrapper(self.data, self.encoding, errors="surrogateescape", newline="")
 
     def lines(self) -> Iterator[str]:
         """The lines of `text`, with their ends."""
-        read_line = self.text().readline
-        number = 0
-        while line := read_line(MAX_RECORD_CHARS + 1):
-            number += 1
-            if len(line) > MAX_RECORD_CHARS:
-                raise self.too_long(number)
-            yield line.lstrip("\ufeff")  # Files that were joined keep their byte order marks.
+        lines = iter(partial(self.text().readline, MAX_RECORD_CHARS + 1), "")
+        try:
+            for number, line in enumerate(lines, 1):
+                if len(line) > MAX_RECORD_CHARS:
+                    raise self.too_long(number)
+                yield line.lstrip("\ufeff")  # Files that were joined keep their byte order marks.
+        except UnicodeError as error:  # UTF-16 has faults that cannot be escaped.
+            raise FileError(self.name, None, self.undecoded) from error
 
     def too_long(self, line: int | None) -> FileError:
         """The error for a record past the size limit."""
@@ -188,7 +192,7 @@ class _Unpacker:
         if layer > MAX_PACKING_LAYERS:
             raise FileError(name, None, f"it is packed more than {MAX_PACKING_LAYERS} times over. Unpack it first")
         metered = _Metered(name, file, lambda size: self._count(name, layer, size))
-        head, data = metered.head, io.BufferedReader(metered, 1 << 16)
+        head, data = metered.head, io.BufferedReader(metered, 1 << 13)
         if decompress := next((opener for magic, opener in _DECOMPRESSORS.items() if re.match(magic, head)), None):
             yield from self.streams(name, decompress(data), layer + 1)
         elif head.startswith((b"PK\x03\x04", b"PK\x05\x06")):

@@ -16,6 +16,7 @@ log = logging.getLogger(__name__)
 _SAMPLE_LINES = 200
 _SAMPLE_CHARS = 2_000_000
 _MAX_TITLE_ROWS = 10
+_NO_DATA = re.compile(r"\s*+(```\w*)?")  # An empty row, or the fence of a table copied from Markdown.
 _DECLARED_SEPARATOR = re.compile(r'"?sep=([,;|\t])"?\s*$', re.IGNORECASE)
 
 
@@ -113,7 +114,7 @@ def _rows(stream: Stream, lines: Iterable[str], separator: str) -> Iterator[Row]
             text = "".join(row.cells)
             if is_undecoded(text):
                 yield row._replace(fault=stream.undecoded)
-            elif text and not text.isspace():
+            elif not _NO_DATA.fullmatch(text):
                 yield row
 
 

@@ -45,6 +45,13 @@ def test_a_table_aligns_wide_characters_and_numbers(capsys):
     assert capsys.readouterr().out == "term  count\n水稻  1,200\na\ufffd        3\n"
 
 
+def test_results_are_utf8_in_any_locale(monkeypatch):
+    monkeypatch.setattr("sys.stdout", stdout := io.TextIOWrapper(io.BytesIO(), "ascii", write_through=True))
+    output.write_utf8()
+    output.print_json("水")
+    assert stdout.buffer.getvalue().decode() == '"水"\n'
+
+
 def test_messages_lose_their_escapes(capsys):
     output.MessageHandler().emit(logging.makeLogRecord({"msg": "a\x1b[2J\nb"}))
     assert capsys.readouterr().err == "a\ufffd[2J\nb\n"

@@ -72,6 +72,7 @@ def read(tmp_path_factory):
         ("a.csv", "Exported in May,\n,\n" + CSV + ",\n\n"),
         ("a.csv", CSV.replace("\n", ",,\n")),
         ("a.csv", CSV + "id,text\n"),
+        ("a.csv", f"```csv\n{CSV}```\n"),
         ("a.csv", 'id;text\n1;Crème brûlée, twice\n2;"A 5"" disk; cheap"'),
         ("a.csv", 'sep=|\nid|text\n1|Crème brûlée, twice\n2|A 5" disk; cheap'),
         ("a.tsv", 'id\ttext\n1\tCrème brûlée, twice\n2\tA 5" disk; cheap\n'),
@@ -151,6 +152,10 @@ def test_another_encoding_can_be_named(read, encoding):
 def test_a_tab_separated_cell_may_start_with_a_quotation_mark(read):
     records = read("a.tsv", 'id\ttext\n1\t"Cheap" disks\n2\t"Open\n3\tend\n')
     assert [record.source["text"] for record in records] == ['"Cheap" disks', '"Open', "end"]
+
+
+def test_a_stray_nul_does_not_make_a_file_binary(read):
+    assert read("a.csv", "text\nfixed width\0\n")[0].source == {"text": "fixed width\0"}
 
 
 def test_a_folder_is_read_in_order_with_its_text_unchanged(tmp_path):

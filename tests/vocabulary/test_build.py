@@ -26,6 +26,9 @@ SKOS = """
 :old skos:prefLabel "Fallow"@en ; <http://www.w3.org/2002/07/owl#deprecated> true .
 [] skos:prefLabel "Hay" .
 """
+RDF_START = (
+    '<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#" xmlns:s="http://www.w3.org/2004/02/skos/core#">'
+)
 MESH = """<?xml version="1.0"?>
 <DescriptorRecordSet>{}</DescriptorRecordSet>"""
 DESCRIPTOR = """<DescriptorRecord><DescriptorUI>{}</DescriptorUI><DescriptorName><String>{}</String></DescriptorName>
@@ -52,6 +55,12 @@ def test_skos_is_read_in_every_syntax_whatever_the_file_is_called(build, syntax)
     assert describe(vocabulary, "corn") == ("Maize", False, ["Crops"])
     assert describe(vocabulary, "winter rye") == ("Winter rye", True, ["Crops"])
     assert vocabulary.checksum == build("a.ttl", "\ufeff" + SKOS).checksum
+
+
+def test_rdf_xml_may_abbreviate_with_entities(build):
+    concept = '<s:Concept rdf:about="&sea;tide"><s:prefLabel>Tides</s:prefLabel></s:Concept>'
+    vocabulary = build("a.rdf", f'<!DOCTYPE r [<!ENTITY sea "http://example.org/">]>{RDF_START}{concept}</rdf:RDF>')
+    assert vocabulary.concept(0).id == "http://example.org/tide"
 
 
 def test_skos_labels_are_chosen_by_language(build, tmp_path):
@@ -183,8 +192,11 @@ def test_labels_are_rephrased_only_where_they_are_catalogue_forms(label, phrases
         ("a.xml", MESH.format("<DescriptorRecord>"), "not valid XML"),
         ("a.gz", "<!DOCTYPE html><html>Not found", "is not SKOS"),
         ("a.json", '["tide"]', "is not SKOS"),
+        ("a.rdf", RDF_START + '<s:a rdf:about="a"><s:prefLabel>tide</s:prefLabel></s:a>', "not valid XML"),
+        ("a.rdf", RDF_START + "<s:a><s:b>" * 99, "nested more than 100"),
+        ("a.rdf", f'<!DOCTYPE r [<!ENTITY a "ha"><!ENTITY b "&a;&a;">]>{RDF_START}</rdf:RDF>', "other entities"),
     ],
-    ids=range(10),
+    ids=range(13),
 )
 def test_a_bad_file_is_named_and_the_old_vocabulary_stays(build, tmp_path, file, content, message):
     old = build("good.txt", "tide")

@@ -3,13 +3,14 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pyoxigraph
 from pyoxigraph import BlankNode, Literal, NamedNode, RdfFormat
 
 from es_ake.files import FileError, Stream
 from es_ake.files.streams import is_undecoded
+from es_ake.vocabulary.formats.guarded_xml import GuardedXml
 from es_ake.vocabulary.thesaurus import Thesaurus
 
 _SKOS = "http://www.w3.org/2004/02/skos/core#"
@@ -61,9 +62,10 @@ def read_cso_csv(stream: Stream, thesaurus: Thesaurus) -> None:
 def _parsed(stream: Stream, syntax: RdfFormat) -> Iterator[_Triple]:
     if stream.head.startswith(b"\xef\xbb\xbf"):
         stream.data.read(3)
+    source: Any = GuardedXml(stream) if syntax == RdfFormat.RDF_XML else stream.data
     try:
         # A fixed base keeps relative ids, and so the checksum, the same wherever the file lies.
-        for quad in pyoxigraph.parse(stream.data, syntax, base_iri="file:///", lenient=True):
+        for quad in pyoxigraph.parse(source, syntax, base_iri="file:///", lenient=True):
             if relation := _RELATIONS.get(quad.predicate.value):
                 value = quad.object
                 language = value.language if isinstance(value, Literal) else None

@@ -1,0 +1,162 @@
+"""`es-ake eval`: methods side by side on labelled files, or on the tagged documents of an index."""
+
+import dataclasses
+import logging
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, NamedTuple
+
+import msgspec
+from typer import Argument, Option
+
+from es_ake.batches import batches, extract_each
+from es_ake.cli.connection import ConnectionOptions
+from es_ake.cli.inputs import InputOptions
+from es_ake.cli.options import ExtractOptions, Fields, Json, with_option_groups
+from es_ake.cli.output import Progress, print_json, print_table
+from es_ake.errors import AkeError, RefusedError
+from es_ake.files import Record, tag_list
+from es_ake.files.documents import DEFAULT_FIELDS, DocumentReader
+from es_ake.files.records import names_a_file
+
+if TYPE_CHECKING:
+    from es_ake.evaluation import Scores
+    from es_ake.extractor import Extractor
+
+log = logging.getLogger(__name__)
+
+
+class _Example(NamedTuple):
+    place: str
+    parts: list[str]
+    tags: list[str]
+
+
+@with_option_groups
+def evaluate(
+    *,
+    sources: Annotated[list[str], Argument(metavar="FILE|INDEX...", help="Each is scored by itself.")],
+    field: Fields = None,
+    tags: Annotated[str, Option(help="The field with the right keywords: a list or a separated string.")] = "keywords",
+    options: ExtractOptions,
+    method: Annotated[list[str] | None, Option(envvar="ES_AKE_METHOD", help="Repeat it to compare methods.")] = None,
+    top: Annotated[int | None, Option(help="The highest cut-off.  [default: 20]")] = None,
+    sample: Annotated[int, Option(min=1, help="The most documents to take from an index.")] = 2000,
+    inputs: InputOptions,
+    connection: ConnectionOptions,
+    json: Json = False,
+) -> None:
+    """Measure precision, recall and F1 against the keywords that documents already have."""
+    counts: Counter[str] = Counter()
+    examples = {
+        source: _file_examples(inputs, Path(source), field, tags, counts)
+        if names_a_file(source)
+        else _index_examples(connection, source, field, tags, sample)
+        for source in sources
+    }
+
+    from es_ake.evaluation import CUTOFFS, Scores
+    from es_ake.extractor import Extractor
+
+    top = max(CUTOFFS) if top is None else top
+    names: list[str | None] = [name.strip() for listed in method or () for name in listed.split(",")]
+    choices = [dataclasses.replace(options, method=name, top=top).changes() for name in names or [None]]
+    built = [Extractor(profile=options.profile, **settings) for settings in choices]
+    extractors = {extractor.settings.method: extractor for extractor in built}
+    cutoffs = [*(cutoff for cutoff in CUTOFFS if cutoff < top), top]
+
+    by_source = {source: _score(source, examples[source], extractors, cutoffs, counts) for source in examples}
+    rows = [(source, name, scores[name]) for source, scores in by_source.items() for name in extractors]
+    if len(by_source) > 1:
+        rows += [("(mean)", name, Scores.mean([scores[name] for scores in by_source.values()])) for name in extractors]
+    (_print_lines if json else _print_tables)(rows)
+
+    if counts["untagged"]:
+        log.info("Documents left out for having no tags: %d.", counts["untagged"])
+    if counts["failed"]:
+        raise AkeError(f"Documents that failed and are not in these figures: {counts['failed']:,}.")
+
+
+def _file_examples(
+    inputs: InputOptions, path: Path, fields: list[str] | None, tags: str, counts: Counter[str]
+) -> Iterator[_Example]:
+    # Made at once, so that a missing file is refused before another is scored.
+    documents = DocumentReader(inputs.reader([path], [*(fields or DEFAULT_FIELDS), tags]), fields, also=[tags])
+
+    def examples() -> Iterator[_Example]:
+        for document in documents:
+            source = document.record.source
+            # An empty list says that no keyword is right. A missing field says nothing.
+            if (found := tag_list(source, tags)) or source.get(tags) == []:
+                yield _Example(document.record.place, document.parts, found)
+            else:
+                counts["untagged"] += 1
+        counts["failed"] += documents.failed
+
+    return examples()
+
+
+def _index_examples(
+    connection: ConnectionOptions, index: str, fields: list[str] | None, tags: str, size: int
+) -> Iterator[_Example]:
+    from es_ake.cluster.sample import sample_sources
+    from es_ake.cluster.state import remembered_fields
+
+    log.info("There is no file %s, so it is taken for an index.", index)
+    cluster = connection.connect()
+    fields = fields or remembered_fields(cluster, index)
+    hits = sample_sources(cluster, index, ["*"], size, {"exists": {"field": tags}})
+    records = (Record(f"{index}, document {hit_id}", None, source) for hit_id, source in hits)
+    for document in DocumentReader(records, fields, also=[tags]):
+        if found := tag_list(document.record.source, tags):
+            yield _Example(document.record.place, document.parts, found)
+
+
+def _score(
+    source: str,
+    examples: Iterable[_Example],
+    extractors: Mapping[str, "Extractor"],
+    cutoffs: list[int],
+    counts: Counter[str],
+) -> dict[str, "Scores"]:
+    from es_ake.evaluation import Tally
+
+    tallies = {name: Tally(cutoffs) for name in extractors}
+    with Progress(f"Scoring {source}") as progress:
+        for batch in batches(examples, lambda example: example.parts):
+            documents = [example.parts for example in batch]
+            by_method = [extract_each(extractor, documents) for extractor in extractors.values()]
+            for example, *outcomes in zip(batch, *by_method, strict=True):
+                # Methods are compared on the same documents, so one that fails for any is scored for none.
+                if errors := [outcome for outcome in outcomes if isinstance(outcome, Exception)]:
+                    counts["failed"] += 1
+                    log.error("%s: extraction failed: %s", example.place, errors[0])
+                    continue
+                if outcomes[0].skipped:
+                    log.warning("%s: scored with no keywords, as %s.", example.place, outcomes[0].skipped)
+                for tally, result in zip(tallies.values(), outcomes, strict=True):
+                    tally.add(example.tags, [keyword.text for keyword in result.keywords])
+            progress.advance(len(batch))
+    if not any(tally.documents for tally in tallies.values()):
+        raise RefusedError(f"{source} has no tagged document to score. Name the field of tags with --tags.")
+    return {name: tally.scores() for name, tally in tallies.items()}
+
+
+def _print_lines(rows: Iterable[tuple[str, str, "Scores"]]) -> None:
+    for source, method, scores in rows:
+        print_json({"source": source, "method": method, **msgspec.structs.asdict(scores)})
+
+
+def _print_tables(rows: list[tuple[str, str, "Scores"]]) -> None:
+    for average in ("micro", "macro"):
+        print(f"{average.capitalize()} averages, in percent")
+        columns = [f"{measure}@{cutoff}" for cutoff in rows[0][2].micro for measure in ("P", "R", "F1")]
+        cells = [
+            [source, method, scores.documents]
+            + [figure for measures in getattr(scores, average).values() for figure in msgspec.structs.astuple(measures)]
+            for source, method, scores in rows
+        ]
+        print_table(["source", "method", "documents", *columns], cells)
+        if average == "micro":
+            print()
