@@ -14,10 +14,18 @@ import msgspec
 from es_ake.errors import RefusedError
 from es_ake.files import FileError, Stream, open_streams
 from es_ake.text.keys import KEY_VERSION
-from es_ake.vocabulary.catalog import BUILT_IN_CONTEXTS, WIKIPEDIA, language_code, stored_name, vocabulary_path
+from es_ake.vocabulary.catalog import (
+    BUILT_IN_CONTEXTS,
+    WIKIPEDIA,
+    context_names,
+    language_code,
+    stored_name,
+    vocabulary_path,
+)
 from es_ake.vocabulary.container import Manifest, write_container
 from es_ake.vocabulary.formats import reader_for, titles
 from es_ake.vocabulary.mapped import Vocabulary
+from es_ake.vocabulary.sieve import build_sieve
 from es_ake.vocabulary.term_lists import read_term_list
 from es_ake.vocabulary.thesaurus import Thesaurus, compile_thesaurus
 
@@ -42,7 +50,7 @@ def build_vocabulary(
     language = language_code(language)
     name = stored_name(name, language)
     family = name.removesuffix(f"-{language}")
-    contexts = tuple(sorted(set(contexts or BUILT_IN_CONTEXTS.get(family, ()))))
+    contexts = context_names(contexts or BUILT_IN_CONTEXTS.get(family, ()))
     streams = _data_streams(path, encoding, on_read)
     if not (first := next(streams, None)):
         raise RefusedError(f"{path} holds no file to build from.")
@@ -63,6 +71,7 @@ def build_vocabulary(
         raise RefusedError(f"{path} has no terms in the language {language!r}. Check the file and --language.")
 
     target = vocabulary_path(home, name)
+    arrays = {**arrays, "sieve": build_sieve(trie)}
     write_container(target, Manifest(kind, language, contexts, KEY_VERSION, digest.hexdigest()), trie, arrays)
     return Vocabulary(target)
 

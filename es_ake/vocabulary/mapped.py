@@ -41,6 +41,8 @@ class Vocabulary:
             log.warning("%s was built by another release of es-ake, so some terms may not match. Rebuild it.", path)
 
         arrays = defaultdict(lambda: np.empty(0, np.int32), arrays)
+        self.sieve: NDArray[np.uint64] = arrays["sieve"].view(np.uint64)
+        """The Bloom filter of the keys."""
         self.concept_numbers: NDArray[np.int32] = arrays["concept_numbers"]
         """Each key's concept, by key id."""
         self.is_preferred: NDArray[np.bool_] = arrays["is_preferred"].view(np.bool_)

@@ -4,13 +4,16 @@ import sys
 from pathlib import Path
 
 import marisa_trie
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from es_ake.errors import RefusedError
 from es_ake.results import Concept
+from es_ake.text.words import key_lines
 from es_ake.vocabulary import Vocabulary, container, installed
+from es_ake.vocabulary.sieve import line_hashes, sift
 
 FIRST_FORMAT = Path(__file__).with_name("format_1.vocab")
 FIRST_FORMAT_SOURCE = "id,label,broader,scheme\n1,Energy,,power\n2,Wind farms,1,power\n2,Wind park,1,power\n"
@@ -21,6 +24,7 @@ def test_the_first_format_still_opens():
     key_id = vocabulary.trie["wind park"]
     assert vocabulary.concept(vocabulary.concept_numbers[key_id]) == Concept("format_1", "2", "Wind farms")
     assert not vocabulary.is_preferred[key_id]
+    assert list(sift(vocabulary.sieve, line_hashes(key_lines(["tide", "wind park"]), 2), np.ones(2, bool))) == [1]
     assert (vocabulary.ancestors(1), vocabulary.branch("power"), vocabulary.contexts) == ([0], {0, 1}, ("energy",))
 
 
