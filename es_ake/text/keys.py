@@ -8,6 +8,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
+from operator import add
 
 from es_ake.text.lexicon import UNKNOWN, english
 
@@ -21,6 +22,8 @@ _LATIN_ACCENTS = re.compile("[\u0300-\u036f]")
 _SHORTEST_KNOWN_ENDING = 4
 _LONGEST_FIXED_PHRASE = 4
 _SOLID_COMPOUND_ZIPF = 2.95
+_HYPHENATED_LETTERS = "bekntxz"
+_HYPHENATED_BEFORE_DIGITS = ("covid", "cov")
 
 
 def term_key(phrase: str, language: str = "en") -> str:
@@ -43,6 +46,8 @@ def word_key(word: str) -> str:
     if word.isascii():
         if word.isalnum():
             return _piece_key(word)
+        if word.replace("-", "").isalnum():
+            return " ".join([_piece_key(piece) for piece in word.split("-") if piece])
     else:
         word = _without_accents(word).replace("’", "'")
     pieces = _PIECE.findall(_POSSESSIVE.sub("", word).replace("'", ""))
@@ -98,6 +103,9 @@ def key_value(key: str) -> str:
     if " " not in key:
         return key
     pieces = key.split(" ")
+    joining_pieces, joining_pairs = _what_may_join()
+    if key.islower() and joining_pieces.isdisjoint(pieces) and joining_pairs.isdisjoint(map(add, pieces, pieces[1:])):
+        return key
     value = previous = ""
     position = 0
     while position < len(pieces):
@@ -130,18 +138,26 @@ def _fixed_phrases() -> dict[tuple[str, ...], dict[str, str]]:
     return spellings
 
 
+@cache
+def _what_may_join() -> tuple[frozenset[str], frozenset[str]]:
+    """The pieces, and the pairs written solid, without which a key is its own value."""
+    lexicon = english()
+    pairs = frozenset([*lexicon.words_from(_SOLID_COMPOUND_ZIPF), *map("".join, _fixed_phrases())])
+    return lexicon.classes["prefixes"].union(_HYPHENATED_LETTERS, _HYPHENATED_BEFORE_DIGITS), pairs
+
+
 def _joint(left: str, right: str, left_is_first: bool) -> str:
     """What stands between two pieces, however the document spelt it: nothing, a hyphen or a space."""
     lexicon = english()
     if left in lexicon.classes["prefixes"]:
         return "-" if right[0] == left[-1] or not right[0].isalpha() else ""
     if right[0].isdigit():
-        return "-" if left in ("covid", "cov") else " "
+        return "-" if left in _HYPHENATED_BEFORE_DIGITS else " "
     if len(left) == 1:
         if left == "e" and right in ("mail", "book"):
             return ""
-        return "-" if left_is_first and left in "bekntxz" and right != "coli" else " "
-    if left + right in lexicon.rows and lexicon.zipf(left + right) >= _SOLID_COMPOUND_ZIPF:
+        return "-" if left_is_first and left in _HYPHENATED_LETTERS and right != "coli" else " "
+    if lexicon.zipf(left + right) >= _SOLID_COMPOUND_ZIPF:
         function_words = lexicon.classes["function"]
         if min(len(left), len(right)) > 2 and left not in function_words and right not in function_words:
             return ""

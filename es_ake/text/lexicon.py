@@ -44,6 +44,10 @@ class Lexicon:
         """The base-10 logarithm of a lower-case word's occurrences in a billion words; 0 if unknown."""
         return self._zipfs[self.rows.get(word, UNKNOWN)] / ZIPF_SCALE
 
+    def words_from(self, zipf: float) -> list[str]:
+        """The words that are at least this frequent."""
+        return [self.words[row] for row in (self.traits[:, ZIPF] >= zipf * ZIPF_SCALE).nonzero()[0].tolist()]
+
     def is_common(self, word: str) -> bool:
         """Whether a lower-case word is an ordinary dictionary word."""
         return word in self._common
