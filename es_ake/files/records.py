@@ -14,7 +14,7 @@ from es_ake.errors import RefusedError
 from es_ake.files import streams
 from es_ake.files.json_values import json_values
 from es_ake.files.streams import STANDARD_INPUT, FileError, Stream, is_hidden, is_undecoded, open_streams, place
-from es_ake.files.tables import column_names, named_cells, table_rows
+from es_ake.files.tables import column_key, column_names, named_cells, table_rows
 
 log = logging.getLogger(__name__)
 
@@ -36,7 +36,10 @@ _FORMAT_OF_SUFFIX = {
     **dict.fromkeys((".md", ".markdown", ".html", ".htm"), Format.TEXT),
     ".csv": Format.CSV,
 }
-_JSON_OPENING = re.compile(r'(\[\s*)?\{\s*("[^\n]*?"\s*:|\}\s*[,\]{])|\[\s*\]\s*$')
+_JSON_OPENING = re.compile(r'(\[\s*)?\{\s*("[^\n]*?"\s*:|\}\s*[,\]{])|\[\s*("[^\n]*?"\s*(,\s*"|\]\s*$)|\]\s*$)')
+# Short names with no space after a separator, which sets a header apart from a sentence.
+_HEADER = re.compile(r"[\w .-]{0,40}([,;\t]([\w@][\w .-]{0,40})?)*[,;\t][\w@][\w .-]{0,40}")
+_USUAL_COLUMNS = ("id", "title", "text")
 
 
 class Record(Struct):
@@ -119,7 +122,7 @@ class RecordReader:
             yield BadRecord(stream.name, None, stream.undecoded)
 
     def _records(self, stream: Stream) -> Iterator[Record | BadRecord]:
-        match _format_of(stream) if self._format == Format.AUTO else self._format:
+        match _format_of(stream, self._fields) if self._format == Format.AUTO else self._format:
             case Format.JSON:
                 return (_json_record(stream, *found) for found in json_values(stream))
             case Format.CSV:
@@ -155,10 +158,18 @@ def _files_under(path: Path) -> Iterator[Path]:
                 log.info("Leaving out %s, which is hidden or is not a plain file or folder.", entry.path)
 
 
-def _format_of(stream: Stream) -> Format:
+def _format_of(stream: Stream, fields: Collection[str]) -> Format:
     if stream.suffix in _FORMAT_OF_SUFFIX:
         return _FORMAT_OF_SUFFIX[stream.suffix]
-    return Format.JSON if _JSON_OPENING.match(stream.opening) else Format.TEXT
+    first, _, rest = stream.opening.partition("\n")
+    # The second line counts too, or one broken record would turn a whole file into a single text.
+    if _JSON_OPENING.match(stream.opening) or (first.startswith("{") and _JSON_OPENING.match(rest)):
+        return Format.JSON
+    header = first.strip().replace('"', "")
+    names = {column_key(name) for name in re.split("[,;\t]", header)}
+    if _HEADER.fullmatch(header) and names.intersection(map(column_key, [*fields, *_USUAL_COLUMNS])):
+        return Format.TSV if "\t" in header else Format.CSV
+    return Format.TEXT
 
 
 def _text_record(stream: Stream, line: int | None, text: str) -> Record | BadRecord:
@@ -180,7 +191,7 @@ def _json_record(stream: Stream, line: int, text: str, value: Any) -> Record | B
 
 
 def _table_records(stream: Stream, separator: str, fields: Collection[str]) -> Iterator[Record | BadRecord]:
-    rows = table_rows(stream, separator, [*fields, "id", "title", "text"])
+    rows = table_rows(stream, separator, [*fields, *_USUAL_COLUMNS])
     if header := next(rows, None):
         names = column_names(stream, header, fields)
         for row in rows:

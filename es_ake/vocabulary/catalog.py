@@ -1,9 +1,14 @@
 """The built-in vocabularies, and the names under which vocabularies are kept."""
 
+import logging
 import re
+from collections.abc import Iterable
 from pathlib import Path
 
 from es_ake.errors import RefusedError
+from es_ake.files.tables import column_key
+
+log = logging.getLogger(__name__)
 
 WIKIPEDIA = "wikipedia"
 BUILT_IN_CONTEXTS: dict[str, tuple[str, ...]] = {
@@ -21,6 +26,24 @@ def language_code(language: str) -> str:
     if not (code := re.fullmatch(r"([a-z]{2,3})([-_]\w+)*", language.strip().lower(), re.ASCII)):
         raise RefusedError(f"{language!r} is not a language code. Use one such as en, fr or zh.")
     return code[1]
+
+
+def context_names(contexts: Iterable[str]) -> tuple[str, ...]:
+    """Contexts in a fixed order, with the built-in ones in their own spelling."""
+    built_in = {column_key(name): name for names in BUILT_IN_CONTEXTS.values() for name in names}
+    names = sorted({built_in.get(column_key(name), name) for name in contexts})
+    for name in names:
+        if name in ("", "auto", "none"):
+            raise RefusedError(
+                f"{name!r} cannot name a context. Without --context, a vocabulary serves every document."
+            )
+        if name not in built_in.values():
+            log.warning(
+                "%r is none of %s, so only --context or a classifier of your own will choose it.",
+                name,
+                ", ".join(built_in.values()),
+            )
+    return tuple(names)
 
 
 def stored_name(name: str, language: str = "en") -> str:

@@ -11,11 +11,14 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
+from es_ake.errors import RefusedError
 from es_ake.text.keys import term_key
 from es_ake.vocabulary.labels import label_fault, phrasings
 from es_ake.vocabulary.mapped import reachable
 
 log = logging.getLogger(__name__)
+
+MAX_LABELS = 3_000_000
 
 
 @dataclass
@@ -30,9 +33,16 @@ class Thesaurus:
     broader: defaultdict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
     schemes: defaultdict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
     """The concepts of each scheme, under its id and under its label."""
+    _label_count: int = 0
 
     def add_label(self, concept: str, label: str, preferred: bool) -> None:
         """Give a concept a label. One that cannot be a term is named and left out."""
+        self._label_count += 1
+        if self._label_count > MAX_LABELS:
+            raise RefusedError(
+                f"A thesaurus may have {MAX_LABELS:,} labels. To build a longer plain list as titles, "
+                "without concepts, make its first line `page_title`."
+            )
         if fault := label_fault(label):
             log.warning("Leaving out a label of %s: %s.", concept, fault)
         elif label := " ".join(label.split()):

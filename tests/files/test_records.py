@@ -66,6 +66,8 @@ def read(tmp_path_factory):
         ("a.zip", zipped(**{"a.csv": CSV, "__MACOSX/._a.csv": "\0"})),
         ("a.tgz", tarred("./a.csv", CSV.encode())),
         ("a.csv", CSV),
+        ("no_suffix", CSV),
+        ("excel.txt", 'ID\tText\r\n1\t"Crème brûlée, twice"\r\n2\t"A 5"" disk; cheap"\r\n'),
         ("a.csv", "\ufeff" + CSV.replace("\n", "\r\n")),
         ("a.csv", CSV.replace("\n", "\r")),
         ("a.csv", CSV.replace("id,text", " ID , Text")),
@@ -81,6 +83,16 @@ def read(tmp_path_factory):
 )
 def test_every_form_gives_the_same_documents(read, name, content):
     assert [record.source for record in read(name, content, fields=["id", "text"])] == DOCUMENTS
+
+
+@pytest.mark.parametrize("text", ["Title, text and notes\nOne, two, three", '["Hi"] she wrote', "{braces}\nand prose"])
+def test_prose_is_not_taken_for_records(read, text):
+    assert [record.source for record in read("a.txt", text)] == [{"text": text}]
+
+
+def test_json_is_recognised_by_strings_or_despite_a_broken_first_line(read):
+    assert [record.source["text"] for record in read("a", '["one", "two"]')] == ["one", "two"]
+    assert [type(record) for record in read("a", '{oops\n{"text": "a"}')] == [BadRecord, Record]
 
 
 def test_records_know_their_lines(read):

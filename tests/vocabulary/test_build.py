@@ -208,3 +208,15 @@ def test_a_bad_file_is_named_and_the_old_vocabulary_stays(build, tmp_path, file,
 def test_a_name_cannot_leave_the_folder(build):
     with pytest.raises(RefusedError, match="cannot name a vocabulary"):
         build("a.txt", "tide", "../own")
+
+
+def test_a_built_in_context_may_be_spelt_freely_and_another_is_remarked_on(build, caplog):
+    assert build("a.txt", "tide", contexts=["Computer Science", "helth"]).contexts == ("computer_science", "helth")
+    assert "'helth' is none of" in caplog.text
+
+
+def test_a_thesaurus_past_the_limit_can_be_built_as_titles(build, monkeypatch):
+    monkeypatch.setattr("es_ake.vocabulary.thesaurus.MAX_LABELS", 1)
+    with pytest.raises(RefusedError, match="page_title"):
+        build("a.txt", "wind farm\ntidal power")
+    assert len(build("a.txt", "page_title\nwind farm\ntidal power").trie) == 2

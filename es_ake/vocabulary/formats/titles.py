@@ -32,8 +32,7 @@ def _titles(stream: Stream) -> Iterator[str]:
     for number, line in enumerate(stream.lines(), 1):
         title = line.strip()
         if fault := label_fault(title):
-            if is_undecoded(title):
-                raise FileError(stream.name, number, stream.undecoded)
-            log.warning("Leaving out %s, line %d: %s.", stream.name, number, fault)
+            cause = stream.undecoded if is_undecoded(title) else fault
+            log.warning("Leaving out %s, line %d: %s.", stream.name, number, cause)
         elif title != HEADER:
             yield without_tag(title.replace("_", " "))
