@@ -16,7 +16,7 @@ from es_ake.errors import RefusedError
 from es_ake.keywords import KeywordMaker
 from es_ake.matching import Vocabularies
 from es_ake.methods import create_method
-from es_ake.methods.base import Matcher, Ranking
+from es_ake.methods.base import Checksummed, Matcher, Ranking
 from es_ake.profile import Profile
 from es_ake.reading import Reader, Reading, in_groups, size_of
 from es_ake.results import Concept, Document, Keyword, Result
@@ -79,6 +79,8 @@ class Extractor:
     def checksums(self) -> dict[str, str]:
         """Whatever decides the results, besides the settings."""
         checksums = {"engine": str(RESULTS_VERSION)}
+        if isinstance(self.method, Checksummed):
+            checksums |= self.method.checksums()
         checksums |= {f"vocabulary:{name}": found.checksum for name, found in self.vocabularies.items()}
         if self.settings.context == "auto":
             checksums["classifier"] = self._classifier.checksum

@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+import contextlib
 import dataclasses
 import functools
 import inspect
@@ -7,9 +8,11 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any
 
+import msgspec
 from typer import Option
 
-from es_ake.settings import merged, read_section
+from es_ake.errors import RefusedError
+from es_ake.settings import Steps, merged, read_section
 
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Fields = Annotated[list[str] | None, Option("--field", "-f", help="A field that holds text. Repeat it for more.")]
@@ -61,16 +64,34 @@ class ExtractOptions:
     pos: Annotated[bool | None, Option("--pos/--no-pos", help="Filter by part-of-speech pattern.")] = None
     thesaurus: Annotated[bool | None, Option("--thesaurus/--no-thesaurus", help="Raise thesaurus terms.")] = None
     wikipedia: Annotated[bool | None, Option("--wikipedia/--no-wikipedia", help="Raise Wikipedia titles.")] = None
+    pattern: Annotated[str | None, Option(help="paper, no-gerunds, noun-phrases or your own, such as J*N+.")] = None
+    thesaurus_factor: Annotated[float | None, Option(help="What a thesaurus term's score is multiplied by.")] = None
+    wikipedia_factor: Annotated[float | None, Option(help="What a Wikipedia title's score is multiplied by.")] = None
+    option: Annotated[list[str] | None, Option(metavar="KEY=VALUE", help="An option of the method. Repeatable.")] = None
     config: ConfigFile = None
 
     def changes(self) -> dict[str, Any]:
         """The extractor settings that the user chose: flags over the environment over the settings file."""
+        in_file = read_section(self.config, "extract")
+        steps = given(**{name: getattr(self, name) for name in Steps.__struct_fields__})
         flags = given(
             method=self.method,
             top=self.top,
             min_score=self.min_score,
             context=self.context,
             language=self.language,
-            steps=given(pos=self.pos, thesaurus=self.thesaurus, wikipedia=self.wikipedia) or None,
+            steps=steps or None,
         )
-        return merged(read_section(self.config, "extract"), flags)
+        if self.option and isinstance(options := in_file.get("options", {}), dict):
+            flags["options"] = options | dict(map(_method_option, self.option))
+        return merged(in_file, flags)
+
+
+def _method_option(text: str) -> tuple[str, Any]:
+    """A value is JSON where it can be, so that numbers and true or false have their types."""
+    key, equals, value = (part.strip() for part in text.partition("="))
+    if not key or not equals:
+        raise RefusedError(f"--option takes KEY=VALUE, such as longest=2, not '{text}'.")
+    with contextlib.suppress(msgspec.DecodeError):
+        value = msgspec.json.decode(value.lower() if value.lower() in ("true", "false") else value)
+    return key.replace("-", "_"), value

@@ -1,5 +1,6 @@
 """Keyword extraction methods. Each is imported only when it is chosen."""
 
+from importlib.metadata import entry_points
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
@@ -12,12 +13,25 @@ if TYPE_CHECKING:
 
 BUILT_IN = {
     "default": "es_ake.methods.default.ranker:LearnedRanker",
+    "yake": "es_ake.methods.yake:Yake",
+    "kpminer": "es_ake.methods.kpminer:KPMiner",
+    "rakun": "es_ake.methods.rakun:RaKUn",
+    "lexrank": "es_ake.methods.lexrank:LexRank",
+    "sifrank": "es_ake.methods.sifrank:SIFRank",
 }
+ENTRY_POINT_GROUP = "es_ake.methods"
 
 
 def create_method(settings: ExtractorSettings, profile: "Profile | None") -> "Method":
-    """The method that the settings name."""
-    if settings.method not in BUILT_IN:
-        raise RefusedError(f"There is no method '{settings.method}'. The methods are: {', '.join(BUILT_IN)}.")
-    method: Method = resolve_name(BUILT_IN[settings.method])(settings, profile)
-    return method
+    """The method that the settings name. Another package cannot replace a built-in one."""
+    if settings.method in BUILT_IN:
+        method: Method = resolve_name(BUILT_IN[settings.method])(settings, profile)
+        return method
+    added = entry_points(group=ENTRY_POINT_GROUP)
+    if settings.method not in added.names:
+        names = ", ".join([*BUILT_IN, *sorted(added.names - BUILT_IN.keys())])
+        raise RefusedError(f"There is no method '{settings.method}'. The methods are: {names}.")
+
+    from es_ake.methods.external import PluggedIn
+
+    return PluggedIn(settings, profile, added[settings.method])

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, runtime_checkable
 
 import numpy as np
 
@@ -104,3 +104,11 @@ class Method(Protocol):
 
     def rank(self, batch: Batch, match: Matcher, explain: bool) -> Ranking:
         """Score the phrases of each text. A text's scores must not depend on the other texts."""
+
+
+@runtime_checkable
+class Checksummed(Protocol):
+    """A method whose results depend on more than the settings and the profile, such as a file."""
+
+    def checksums(self) -> dict[str, str]:
+        """A checksum or a version for each such thing."""

@@ -1,0 +1,60 @@
+"""KP-Miner: TF-IDF for frequent phrases that appear early, with a boost for those of several words.
+
+El-Beltagy and Rafea, "KP-Miner: A keyphrase extraction system for English and Arabic documents", 2009.
+"""
+
+from typing import Annotated
+
+import numpy as np
+from msgspec import Meta
+
+from es_ake.methods.corpus import Corpus
+from es_ake.methods.steps import Scored, SteppedMethod, read_options
+from es_ake.methods.terms import ANYWHERE, is_content, key_lengths, text_sums, texts_of
+from es_ake.profile import Profile
+from es_ake.settings import ExtractorSettings, Settings
+from es_ake.text.batch import Batch
+from es_ake.text.phrases import find_phrases
+from es_ake.text.words import ONE_LETTER
+
+_ALPHA, _SIGMA = 2.3, 3.0
+_LEAST_BYTES = 3
+_LEAST_COUNT, _TOKENS_A_COUNT = 3, 500
+
+
+class Options(Settings, frozen=True):
+    """Which phrases are candidates."""
+
+    longest: Annotated[int, Meta(ge=1, le=8)] = 3
+    cutoff: Annotated[int, Meta(ge=1, le=100_000_000)] = 400
+    least_count: Annotated[int, Meta(ge=1, le=1000)] | None = None
+    """None is 3, and less in short texts, which that would leave with nothing."""
+
+
+class KPMiner(SteppedMethod):
+    """Candidates are runs of words without a stop word."""
+
+    def __init__(self, settings: ExtractorSettings, profile: Profile | None) -> None:
+        super().__init__(settings, profile)
+        self._options = read_options(Options(), settings)
+        self._corpus = Corpus(profile)
+
+    def score(self, batch: Batch) -> Scored:
+        """Find and score the phrases of each text."""
+        tokens, options = batch.tokens, self._options
+        is_word = is_content(batch, self.profile) & (tokens.words["flags"][tokens.word_ids] & ONE_LETTER == 0)
+        phrases = find_phrases(tokens._replace(uses=ANYWHERE * is_word), options.longest)
+        records, texts = phrases.records, texts_of(phrases.bounds)
+        firsts, is_single = phrases.mentions["start"][records["first_mention"]], records["length"] == 1
+
+        least = options.least_count or np.minimum(1 + np.diff(tokens.bounds) // _TOKENS_A_COUNT, _LEAST_COUNT)[texts]
+        is_kept = (records["count"] >= least) & (firsts - tokens.bounds[texts] <= options.cutoff)
+        counts = records["count"] * (is_kept & (~is_single | (key_lengths(tokens)[firsts] >= _LEAST_BYTES)))
+
+        compounds = np.maximum(text_sums(counts * ~is_single, phrases.bounds), 1)
+        boosts = np.minimum(text_sums(counts, phrases.bounds) / (_ALPHA * compounds), _SIGMA)
+        # A phrase of several words is taken to be in no other document.
+        weights = boosts * np.log2(self._corpus.documents + 1)
+        singles = (is_single & is_kept).nonzero()[0]
+        weights[singles] = self._corpus.inverse_frequencies(tokens, firsts[singles])
+        return Scored(phrases, counts * weights)

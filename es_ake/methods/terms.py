@@ -1,0 +1,110 @@
+"""The words of a batch as the methods without a grammar see them."""
+
+from copy import copy
+from typing import NamedTuple
+
+import numpy as np
+
+from es_ake.kernels import Array, empty_slots, find_slot, kernel
+from es_ake.profile import Profile
+from es_ake.text.batch import Batch, Tokens
+from es_ake.text.phrases import NONE, Phrases
+from es_ake.text.roles import BY_TAG, CLOSES, CONTINUES, NAME, OPENS, STANDS_ALONE
+
+ANYWHERE = np.uint8(OPENS | CONTINUES | CLOSES | STANDS_ALONE)
+"""The uses of a token that may take any place in a phrase."""
+
+
+def is_boilerplate(batch: Batch, profile: Profile | None) -> Array:
+    """Which tokens the profile masks. Their uses do not tell, since verbs and function words have none either."""
+    marked = copy(batch)
+    marked.tokens = batch.tokens._replace(uses=np.ones_like(batch.tokens.uses))
+    if profile is not None:
+        profile.mask_boilerplate(marked)
+    masked: Array = marked.tokens.uses == 0
+    return masked
+
+
+def key_lengths(tokens: Tokens) -> Array:
+    """The bytes in each token's key: 0 for punctuation and noise."""
+    lengths: Array = tokens.words["key_end"][tokens.word_ids] - tokens.words["key_start"][tokens.word_ids]
+    return lengths
+
+
+def is_content(batch: Batch, profile: Profile | None) -> Array:
+    """Which tokens are no stop word, number, punctuation, noise or boilerplate."""
+    tokens = batch.tokens
+    is_word = (tokens.words["role"][tokens.word_ids] == BY_TAG) | (tokens.roles == NAME)
+    content: Array = is_word & ~is_boilerplate(batch, profile)
+    return content
+
+
+class Terms(NamedTuple):
+    """The distinct stems of each text, numbered through the batch in order of first mention."""
+
+    bounds: Array
+    """Text n has the terms from bounds[n] up to bounds[n + 1]."""
+    of_token: Array
+    """Each token's term, or NONE."""
+    first_tokens: Array
+    counts: Array
+
+
+def find_terms(tokens: Tokens, wanted: Array, by: str = "family") -> Terms:
+    """The terms of the wanted tokens. `by` is the field of the word table that makes two words one."""
+    return Terms(*_number_terms(tokens.words[by][tokens.word_ids], wanted, tokens.bounds))
+
+
+@kernel
+def _number_terms(hashes: Array, wanted: Array, token_bounds: Array) -> tuple[Array, Array, Array, Array]:
+    of_token, bounds = np.full(len(hashes), NONE, np.int32), np.zeros(len(token_bounds), np.int64)
+    first_tokens, counts, size = np.empty(len(hashes), np.int32), np.zeros(len(hashes), np.int32), 0
+    for text in range(len(bounds) - 1):
+        slots = empty_slots(token_bounds[text + 1] - token_bounds[text])
+        slot_terms = np.empty(len(slots), np.int32)
+        for token in range(token_bounds[text], token_bounds[text + 1]):
+            if wanted[token] and hashes[token]:
+                slot = find_slot(slots, hashes[token])
+                if not slots[slot]:
+                    slots[slot], slot_terms[slot], first_tokens[size] = hashes[token], size, token
+                    size += 1
+                of_token[token] = slot_terms[slot]
+                counts[slot_terms[slot]] += 1
+        bounds[text + 1] = size
+    return bounds, of_token, first_tokens[:size], counts[:size]
+
+
+@kernel
+def phrase_totals(phrases: Phrases, of_token: Array, term_scores: Array) -> tuple[Array, Array]:
+    """The sum and the mean of the scores of each phrase's terms."""
+    sums, means = np.zeros(len(phrases.records)), np.zeros(len(phrases.records))
+    for number in range(len(phrases.records)):
+        phrase, count = phrases.records[number], 0
+        for token in range(phrase.start, phrase.start + phrase.length):
+            if of_token[token] != NONE:
+                sums[number] += term_scores[of_token[token]]
+                count += 1
+        means[number] = sums[number] / max(count, 1)
+    return sums, means
+
+
+def texts_of(bounds: Array) -> Array:
+    """The number of each row's text."""
+    return np.arange(len(bounds) - 1).repeat(np.diff(bounds))
+
+
+def text_sums(values: Array, bounds: Array) -> Array:
+    """For each row, the sum of the values of its text."""
+    texts = texts_of(bounds)
+    sums: Array = np.bincount(texts, values)[texts]
+    return sums
+
+
+@kernel
+def covered(phrases: Phrases) -> Array:
+    """Which tokens are in a mention of any phrase."""
+    is_covered = np.zeros(len(phrases.mentions_at) - 1, np.bool_)
+    for mention in phrases.mentions:
+        for token in range(mention.start, mention.start + mention.length):
+            is_covered[token] = True
+    return is_covered
