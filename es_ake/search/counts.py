@@ -14,6 +14,7 @@ Search: TypeAlias = Callable[[dict[str, Any]], dict[str, Any]]
 _RUNNERS_UP = 100
 _FIRST_SHARD_SIZE = 1000
 _GROWTH = 20
+_RAREST_TYPICAL = 0.005
 # What all shards together may send to the coordinating node, which holds it in memory.
 _MOST_BUCKETS = 500_000
 
@@ -47,6 +48,9 @@ def commonest(search: Search, field: str, size: int, include: str | None = None)
 def most_typical(search: Search, field: str, size: int, without: Sequence[str]) -> Counts:
     """The values that are most over-represented in these documents, against the whole index."""
     terms = {"field": field, "size": size + len(without), "shard_size": _FIRST_SHARD_SIZE + size, "min_doc_count": 2}
+    # Each candidate costs a look-up of its frequency in the index, so those too rare to be typical are left out.
+    reply = search({"size": 0, "track_total_hits": True})
+    terms["shard_min_doc_count"] = 1 + int(_RAREST_TYPICAL * _total(reply) / max(reply["_shards"]["total"], 1))
     reply, found = _aggregate(search, {"significant_terms": terms})
     values = [bucket["key"] for bucket in found.get("buckets", ()) if bucket["key"] not in without][:size]
     counts = _recount(search, field, values)

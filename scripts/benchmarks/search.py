@@ -1,6 +1,6 @@
 """What `facets` and the search page add to the server's own time, on generated documents with ready keywords.
 
-    python scripts/benchmarks/search.py URL [--documents 1000000]
+    python -m scripts.benchmarks.search URL [--documents 1000000]
 
 The server's time is the `took` of its replies. Its request cache is off, and every run asks something new.
 The index is deleted afterwards.
@@ -16,6 +16,7 @@ import threading
 import time
 import uuid
 from collections import Counter
+from itertools import chain
 from urllib.parse import urlencode
 from urllib.request import urlopen
 
@@ -28,6 +29,7 @@ from es_ake.cluster.mappings import marked_properties
 from es_ake.cluster.settings import ClusterSettings
 from es_ake.cluster.transport import Cluster, path
 from es_ake.web.server import PageServer
+from scripts.benchmarks.report import print_table
 
 SYLLABLES = [consonant + vowel for consonant in "bdfgklmnprtv" for vowel in "aeou"]
 WORDS = [a + b + c for c in SYLLABLES[:20] for b in SYLLABLES for a in SYLLABLES]
@@ -55,7 +57,9 @@ CLICK = """(state) => new Promise((done) => {
 class TimedCluster(Cluster):
     """Adds up the server's own milliseconds, for each thread, as the page's two requests overlap."""
 
-    took = Counter()
+    def __init__(self, url):
+        super().__init__(ClusterSettings().updated({"url": url}))
+        self.took = Counter()
 
     def send(self, method, target, body=None, **params):
         if "filter_path" in params:
@@ -95,8 +99,8 @@ def fill(cluster, index, documents, shards):
     cluster.request("POST", path(index, "_refresh"))
 
 
-def report(name, cluster, action):
-    """Print a row of medians. An action that times itself returns its milliseconds."""
+def timed(name, cluster, action):
+    """A row of medians. An action that times itself returns its milliseconds."""
     rows = []
     for run in range(-3, RUNS):
         cluster.took.clear()
@@ -105,20 +109,20 @@ def report(name, cluster, action):
         whole = own if isinstance(own, int | float) else 1000 * (time.perf_counter() - start)
         server = max(cluster.took.values(), default=0)
         rows.append((whole, server, whole - server, 1000 * (time.process_time() - cpu)))
-    medians = (f"{statistics.median(column):.0f}" for column in zip(*rows[3:], strict=True))
-    print(f"| {name} | {' | '.join(medians)} | {max(row[2] for row in rows[3:]):.0f} |", flush=True)
+    medians = (round(statistics.median(column)) for column in zip(*rows[3:], strict=True))
+    return name, *medians, round(max(row[2] for row in rows[3:]))
 
 
 def measure_api(cluster, index):
     searcher = Searcher(index, cluster)
     plain = {"size": 0, "aggs": {"values": {"terms": {"field": "ake_keywords", "size": 20}}}}
-    report("A bare `terms` aggregation, whole index", cluster, lambda _: cluster.search(index, plain))
-    report("`facets`, whole index, new `Searcher`", cluster, lambda _: Searcher(index, cluster).facets())
-    report("`facets`, a word", cluster, lambda run: searcher.facets(WORDS[100 + run]))
-    report("`facets`, a keyword filter", cluster, lambda run: searcher.facets(Query(keywords=[keyword(50 + run)])))
-    report("`facets --typical`, a word", cluster, lambda run: searcher.typical(WORDS[2000 + run]))
-    report("`facets --prefix`, two letters", cluster, lambda run: searcher.suggest(SYLLABLES[run]))
-    report("`search`, a word", cluster, lambda run: searcher.search(WORDS[200 + run]))
+    yield timed("A bare `terms` aggregation, whole index", cluster, lambda _: cluster.search(index, plain))
+    yield timed("`facets`, whole index, new `Searcher`", cluster, lambda _: Searcher(index, cluster).facets())
+    yield timed("`facets`, a word", cluster, lambda run: searcher.facets(WORDS[100 + run]))
+    yield timed("`facets`, a keyword filter", cluster, lambda run: searcher.facets(Query(keywords=[keyword(50 + run)])))
+    yield timed("`facets --typical`, a word", cluster, lambda run: searcher.typical(WORDS[2000 + run]))
+    yield timed("`facets --prefix`, two letters", cluster, lambda run: searcher.suggest(SYLLABLES[run]))
+    yield timed("`search`, a word", cluster, lambda run: searcher.search(WORDS[200 + run]))
 
 
 def measure_page(cluster, index):
@@ -126,19 +130,18 @@ def measure_page(cluster, index):
         threading.Thread(target=server.serve_forever, daemon=True).start()
         for name in ("search", "facets"):
             url = f"{server.url}api/{name}?q="
-            report(f"Page, /api/{name}", cluster, lambda run, url=url: urlopen(url + WORDS[300 + run]).read())
+            yield timed(f"Page, /api/{name}", cluster, lambda run, url=url: urlopen(url + WORDS[300 + run]).read())
         if chromium := shutil.which("chromium"):
             with sync_playwright() as playwright:
                 page = playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"]).new_page()
                 page.goto(server.url)
                 page.wait_for_selector(".facet a")
                 states = [urlencode({"keyword": keyword(rank)}) for rank in range(100, 200)]
-                report("Page in Chromium, click to layout", cluster, lambda run: page.evaluate(CLICK, states[run]))
+                yield timed("Page in Chromium, click to layout", cluster, lambda run: page.evaluate(CLICK, states[run]))
         server.shutdown()
 
 
 def measure_start_up(url, index):
-    print("\n| Command, for a search that finds nothing | ms |\n|---|--:|")
     for command in (["facets", "--context", "none"], ["facets", "nothing"], ["search", "nothing"]):
         seconds = []
         for _ in range(5):
@@ -146,7 +149,7 @@ def measure_start_up(url, index):
             arguments = [sys.executable, "-m", "es_ake", command[0], index, *command[1:], "--url", url]
             subprocess.run(arguments, check=True, capture_output=True)
             seconds.append(time.perf_counter() - start)
-        print(f"| `es-ake {command[0]} INDEX {' '.join(command[1:])}` | {1000 * statistics.median(seconds):.0f} |")
+        yield f"`es-ake {command[0]} INDEX {' '.join(command[1:])}`", round(1000 * statistics.median(seconds))
 
 
 def main():
@@ -155,15 +158,14 @@ def main():
     parser.add_argument("--documents", type=int, default=1_000_000)
     parser.add_argument("--shards", type=int, default=3)
     options = parser.parse_args()
-    cluster = TimedCluster(ClusterSettings().updated({"url": options.url}))
+    cluster = TimedCluster(options.url)
     index = f"ake-benchmark-{uuid.uuid4().hex[:8]}"
     try:
         fill(cluster, index, options.documents, options.shards)
         print(f"{options.documents:,} documents, {options.shards} shards; medians of {RUNS} runs, in ms.\n")
-        print("| Request | Whole | Server | Added | Python's CPU | Added, at worst |\n|---|--:|--:|--:|--:|--:|")
-        measure_api(cluster, index)
-        measure_page(cluster, index)
-        measure_start_up(options.url, index)
+        header = ["Request", "Whole", "Server", "Added", "Python's CPU", "Added, at worst"]
+        print_table(header, chain(measure_api(cluster, index), measure_page(cluster, index)))
+        print_table(["Command, for a search that finds nothing", "Whole"], measure_start_up(options.url, index))
     finally:
         cluster.request("DELETE", path(index), ignore_unavailable=True)
 

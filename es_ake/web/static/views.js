@@ -1,7 +1,7 @@
 // Answers become elements here. Text only ever goes in as text nodes, never as markup.
 const MOST_CONCEPTS = 10;
 
-export const number = (count) => count.toLocaleString("en");
+export const number = new Intl.NumberFormat("en").format;
 
 export function element(tag, attributes, ...children) {
   const made = document.createElement(tag);
