@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from es_ake.cluster.transport import connect as connect
     from es_ake.errors import AkeError as AkeError
     from es_ake.errors import RefusedError as RefusedError
     from es_ake.extractor import Extractor as Extractor
@@ -12,6 +13,12 @@ if TYPE_CHECKING:
     from es_ake.results import Result as Result
     from es_ake.search.query import Query as Query
     from es_ake.search.searcher import Searcher as Searcher
+    from es_ake.worker.enrichment import enrich as enrich
+    from es_ake.worker.enrichment import watch as watch
+    from es_ake.worker.ingest import enrich_actions as enrich_actions
+    from es_ake.worker.inspection import index_status as index_status
+    from es_ake.worker.reindexing import reindex as reindex
+    from es_ake.worker.stripping import strip as strip
 
 # Imported on first use, so that the command line starts without numba or the cluster client.
 _MODULE_OF = {
@@ -23,6 +30,13 @@ _MODULE_OF = {
     "RefusedError": "errors",
     "Result": "results",
     "Searcher": "search.searcher",
+    "connect": "cluster.transport",
+    "enrich": "worker.enrichment",
+    "enrich_actions": "worker.ingest",
+    "index_status": "worker.inspection",
+    "reindex": "worker.reindexing",
+    "strip": "worker.stripping",
+    "watch": "worker.enrichment",
 }
 __all__ = list(_MODULE_OF)
 

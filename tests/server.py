@@ -7,6 +7,7 @@ import msgspec
 import pytest
 
 from es_ake.cluster.transport import connect, path
+from tests.proxy import Proxy
 
 
 def pytest_collection_modifyitems(items):
@@ -79,3 +80,15 @@ def indices(cluster):
     made = Indices(cluster)
     yield made
     made.remove_all()
+
+
+@pytest.fixture
+def proxy(server_url):
+    with Proxy(server_url) as running:
+        yield running
+
+
+@pytest.fixture
+def opensearch_only(cluster):
+    if not cluster.is_opensearch:
+        pytest.skip("This feature is OpenSearch's.")

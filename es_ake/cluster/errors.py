@@ -6,6 +6,8 @@ import msgspec
 
 from es_ake.errors import AkeError, RefusedError
 
+INDEX_UNAVAILABLE = ("cluster_block_exception", "index_closed_exception", "index_not_found_exception")
+
 
 class UnreachableError(AkeError):
     """No node answered."""
@@ -17,6 +19,18 @@ class NeverReachedError(UnreachableError, RefusedError):
 
 class PartialResultError(AkeError):
     """Some shards did not take part in a request."""
+
+
+class BlockedError(RefusedError):
+    """An index is closed or read-only."""
+
+
+class IndexStoppedError(AkeError):
+    """One index cannot be worked on for now. Others can."""
+
+
+class ExternalVersionsError(IndexStoppedError):
+    """An index's writers choose its documents' versions, which an update would raise."""
 
 
 class ResponseError(AkeError):

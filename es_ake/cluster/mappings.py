@@ -10,6 +10,7 @@ from es_ake.cluster.transport import Cluster, path
 
 MARK = "es_ake"
 """The key in a field's `meta` that makes the field ours. Its value is the field's role, such as `keywords`."""
+FORMER = "former"
 
 
 def shipped(name: str) -> dict[str, Any]:
@@ -48,3 +49,19 @@ def leaves(mapping: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, 
             yield from leaves(field, f"{prefix}{name}.")
         else:
             yield prefix + name, field
+
+
+def changes_for(mapping: Mapping[str, Any], names: Mapping[str, str]) -> dict[str, Any]:
+    """The properties to put so that a mapping has our fields under `names`, and no others pass for current."""
+    current = mapping.get("properties", {})
+    wanted = marked_properties(names)
+    # A field cannot be unmapped, and it stays ours so that it can be cleared.
+    for name, field in current.items():
+        if role_of(field) and name not in wanted:
+            wanted[name] = {**field, "meta": {MARK: FORMER}}
+    return {name: field for name, field in wanted.items() if role_of(current.get(name, {})) != role_of(field)}
+
+
+def marked_names(mapping: Mapping[str, Any]) -> list[str]:
+    """The names of all our fields in a mapping, former ones included."""
+    return [name for name, field in mapping.get("properties", {}).items() if role_of(field)]

@@ -1,6 +1,7 @@
 """One HTTP exchange with one node: addresses, credentials and TLS."""
 
 import base64
+import os
 import re
 from collections.abc import Callable
 from typing import Any, TypeAlias
@@ -19,6 +20,11 @@ Signer: TypeAlias = Callable[[str, str, bytes | None, dict[str, str]], dict[str,
 
 def exchange_from_settings(settings: ClusterSettings) -> Exchange:
     """Talk to the nodes that the settings name."""
+    if settings.insecure and settings.client_cert:
+        raise RefusedError("A client certificate is shown only to a verified server. Use --ca-cert, not --insecure.")
+    for file in filter(None, (settings.ca_cert, settings.client_cert, settings.client_key)):
+        if not os.access(file, os.R_OK):
+            raise RefusedError(f"Cannot read the certificate file {file}.")
     try:
         pool = NodePool([_secured(node, settings) for node in _addresses(settings)], node_class=Urllib3HttpNode)
     except (ValueError, OSError) as error:
@@ -75,8 +81,9 @@ def _addresses(settings: ClusterSettings) -> list[NodeConfig]:
         raise RefusedError("No cluster is named. Set ES_AKE_URL or pass --url, such as http://localhost:9200.")
     try:
         if settings.cloud_id:
-            host, port = parse_cloud_id(settings.cloud_id).es_address or ()
-            return [NodeConfig("https", host, port)]
+            if address := parse_cloud_id(settings.cloud_id).es_address:
+                return [NodeConfig("https", *address)]
+            raise ValueError
         urls = re.split(r",\s*(?=\w+://)", settings.url) if isinstance(settings.url, str) else settings.url
         nodes = [url_to_node_config(url.strip(), use_default_ports_for_scheme=True) for url in urls]
         if any(node.scheme not in ("http", "https") for node in nodes):

@@ -21,6 +21,7 @@ class ClusterSettings(Settings, frozen=True):
     insecure: bool = False
     aws_region: str | None = None
     aws_service: str = "es"
+    state_index: str = "es-ake-state"
     timeout: Annotated[float, Meta(gt=0)] = 60.0
     """Seconds to wait for one reply."""
     patience: Annotated[float, Meta(ge=0)] = 120.0

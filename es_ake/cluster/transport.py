@@ -3,8 +3,8 @@
 import os
 import random
 import time
-from collections.abc import Iterator, Mapping
-from functools import cached_property
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property, lru_cache
 from typing import Any
 from urllib.parse import quote, urlencode
 
@@ -20,6 +20,7 @@ from es_ake.cluster.errors import (
 )
 from es_ake.cluster.nodes import exchange_from_client, exchange_from_settings
 from es_ake.cluster.settings import ClusterSettings
+from es_ake.cluster.surrogates import decode_leniently
 from es_ake.errors import RefusedError
 
 TRANSIENT = frozenset({429, 502, 503, 504})
@@ -37,7 +38,7 @@ class Cluster:
         self._exchange = exchange_from_settings(settings) if client is None else exchange_from_client(client)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Cluster, (self.settings, self.client, self._reached)
+        return _reconnect, (self.settings,)
 
     @cached_property
     def is_opensearch(self) -> bool:
@@ -101,7 +102,8 @@ class Cluster:
         """Yield at once, and then after growing pauses until patience runs out."""
         yield
         started, pause = time.monotonic(), 0.05
-        while time.monotonic() - started < min(self.settings.patience, 1e9 if self._reached else FIRST_CONTACT_SECONDS):
+        patience = self.settings.patience if self._reached else min(self.settings.patience, FIRST_CONTACT_SECONDS)
+        while time.monotonic() - started < patience:
             time.sleep(pause * random.uniform(0.5, 1))
             pause = min(pause * 2, 3.0)
             yield
@@ -109,13 +111,19 @@ class Cluster:
     def _unreachable(self, error: TransportError) -> UnreachableError:
         where = " at " + error.__notes__[0] if hasattr(error, "__notes__") else ""
         remedy = (
-            "Check http against https, and give the cluster's CA file with --ca-cert."
+            "Check http against https, --ca-cert, and --client-cert if the cluster asks for one."
             if isinstance(error, TlsError)
             else "Check that it runs, and --url or ES_AKE_URL."
         )
         cause = error.errors[0] if error.errors else error
         kind = UnreachableError if self._reached else NeverReachedError
         return kind(f"Cannot reach the cluster{where} ({cause.__cause__ or cause}). {remedy}")
+
+
+@lru_cache(maxsize=8)
+def _reconnect(settings: ClusterSettings) -> Cluster:
+    """Every unit of work brings its connection along, and a worker process should open it only once."""
+    return Cluster(settings, reached=True)
 
 
 def connect(target: Any = None, **settings: Any) -> Cluster:
@@ -141,10 +149,22 @@ def path(*parts: str) -> str:
     return "/" + "/".join(quote(part, safe=",*") for part in parts)
 
 
+def name_lists(names: Iterable[str]) -> Iterator[str]:
+    """Index names joined by commas, in lists short enough for a request line."""
+    joined = ""
+    for name in names:
+        if joined and len(quote(joined + name)) > 2000:
+            yield joined
+            joined = ""
+        joined += f",{name}" if joined else name
+    if joined:
+        yield joined
+
+
 def decode(reply: bytes, shape: Any = Any) -> Any:
     """Parse a reply."""
     try:
-        return msgspec.json.decode(reply, type=shape)
+        return decode_leniently(reply, shape)
     except ValueError as error:
         raise RefusedError(f"The reply is not that of Elasticsearch or OpenSearch ({error}). Check the URL.") from error
 

@@ -1,0 +1,114 @@
+"""The parts of copying an index that lie outside its documents' contents."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from es_ake.cluster.bulk import send_bulk
+from es_ake.cluster.errors import PartialResultError
+from es_ake.cluster.indices import Index, count, read_positions, refresh
+from es_ake.cluster.mappings import marked_names
+from es_ake.cluster.reader import NO_END, Hit, Reader, Span
+from es_ake.cluster.transport import Cluster, path
+from es_ake.cluster.writer import action, address
+from es_ake.errors import RefusedError
+
+_SET_BY_THE_SERVER = (
+    *("uuid", "creation_date", "provided_name", "version.", "history.", "resize.", "shrink.", "blocks."),
+    *("verified_", "routing.allocation.initial_recovery.", "remote_store.", "store.snapshot.", "downsample."),
+)
+_DURING_THE_COPY: dict[str, str | None] = {
+    # The documents have been through the pipelines once already.
+    "index.default_pipeline": "_none",
+    "index.final_pipeline": "_none",
+    # A document that is deleted and written again may start over at a lower version.
+    "index.gc_deletes": "0s",
+    # A lifecycle policy could roll over or delete a half-made copy.
+    "index.lifecycle.name": None,
+}
+_IDS_A_PAGE = 5000
+
+
+def creation_body(source: Index) -> dict[str, Any]:
+    """The settings and mappings with which to create a copy."""
+    settings = {
+        name: value
+        for name, value in source.settings.items()
+        if not name.removeprefix("index.").startswith(_SET_BY_THE_SERVER) and name not in _DURING_THE_COPY
+    }
+    return {"settings": settings | copy_time_settings(), "mappings": source.mapping}
+
+
+def copy_time_settings() -> dict[str, str]:
+    return {name: value for name, value in _DURING_THE_COPY.items() if value}
+
+
+def restore_settings(cluster: Cluster, source: Index, dest: str) -> None:
+    """Give the finished copy the settings that were held back."""
+    names = [name for name, value in _DURING_THE_COPY.items() if value or name in source.settings]
+    cluster.request("PUT", path(dest, "_settings"), {name: source.settings.get(name) for name in names})
+
+
+def carry_over_mapping(cluster: Cluster, source: Index, dest: str) -> None:
+    """Add what the source's mapping has gained during the copy. The server refuses it if the copy guessed otherwise."""
+    mapping = {**source.mapping, "properties": dict(source.mapping.get("properties", {}))}
+    for name in marked_names(source.mapping):
+        del mapping["properties"][name]
+    cluster.request("PUT", path(dest, "_mapping"), mapping)
+
+
+def delete(cluster: Cluster, index: str, hits: Sequence[Hit]) -> None:
+    send_bulk(cluster, index, [action("delete", address(hit)) for hit in hits])
+
+
+def carry_over_deletes(cluster: Cluster, source: Index, dest: Index) -> None:
+    """Delete from the copy what has gone from the source. A deletion leaves nothing to read, so ids are compared."""
+    refresh(cluster, [source.name, dest.name])
+    surplus = count(cluster, dest.name) - count(cluster, source.name)
+    if surplus <= 0:
+        return
+    for hits in Reader(cluster, dest).pages(Span(None, -1, NO_END), _IDS_A_PAGE, with_source=False):
+        gone = _missing_from(cluster, source.name, hits)
+        delete(cluster, dest.name, gone)
+        if (surplus := surplus - len(gone)) <= 0:
+            break
+    refresh(cluster, [dest.name])
+
+
+def _missing_from(cluster: Cluster, index: str, hits: Sequence[Hit]) -> list[Hit]:
+    if not hits:
+        return []
+    # Counting is much faster than fetching, but with routing one id can stand for several documents.
+    ids = {"bool": {"filter": {"ids": {"values": [hit.id for hit in hits]}}, "must_not": _IS_ROUTED}}
+    if all(hit.routing is None for hit in hits) and count(cluster, index, ids) == len(hits):
+        return []
+    for _ in cluster.attempts():
+        found = cluster.request("POST", path(index, "_mget"), {"docs": list(map(address, hits))}, _source=False)["docs"]
+        if all("found" in entry for entry in found):
+            return [hit for hit, entry in zip(hits, found, strict=True) if not entry["found"]]
+    raise PartialResultError(f"Some shards of {index} do not answer. Check the cluster's health.")
+
+
+_IS_ROUTED = {"exists": {"field": "_routing"}}
+
+
+def check_alias(cluster: Cluster, alias: str, source: Index) -> None:
+    """Refuse a name that cannot be moved from the source."""
+    holders = cluster.find(path(alias, "_settings"))
+    if holders and alias not in source.aliases:
+        what = "the name of an index" if alias in holders else f"in use, and not as an alias of {source.name}"
+        raise RefusedError(f"{alias} is {what}. Choose another alias: es-ake never deletes an index to free its name.")
+
+
+def move_alias(cluster: Cluster, alias: str, source: Index, dest: str) -> None:
+    """Point an alias at the copy in one step, with its filter and routing."""
+    actions = [{"add": {"index": dest, "alias": alias, **source.aliases.get(alias, {})}}]
+    if alias in source.aliases:
+        actions.append({"remove": {"index": source.name, "alias": alias}})
+    cluster.request("POST", "/_aliases", {"actions": actions})
+
+
+def writes_taken(cluster: Cluster, index: Index) -> int:
+    """A number that grows with every write to an index."""
+    if positions := read_positions(cluster, index.name):
+        return sum(position.latest + 1 for position in positions.get(index.uuid, {}).values())
+    return (Reader(cluster, index).last_seq_no() + 1) * index.shards

@@ -1,0 +1,162 @@
+"""The concrete indices behind a name, and how far their shards have been written."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from msgspec import Struct
+
+from es_ake.cluster.errors import IndexStoppedError, PartialResultError, RejectedError
+from es_ake.cluster.mappings import shipped
+from es_ake.cluster.transport import Cluster, name_lists, path
+
+
+class Index(Struct):
+    """One concrete index, as it was when it was looked up."""
+
+    name: str
+    settings: dict[str, Any]
+    mapping: dict[str, Any]
+    aliases: dict[str, Any] = {}
+    data_stream: str | None = None
+    filter: dict[str, Any] | None = None
+    """The filter of the alias through which it was named."""
+
+    @property
+    def uuid(self) -> str:
+        """What tells it from an earlier index of the same name."""
+        return str(self.settings.get("index.uuid") or f"{self.name}@{self.created}")
+
+    @property
+    def history(self) -> str:
+        """Changes when a snapshot is restored over it, which keeps the UUID and rewinds the sequence numbers."""
+        return str(self.settings.get("index.history.uuid", ""))
+
+    @property
+    def created(self) -> int:
+        return int(self.settings.get("index.creation_date", 0))
+
+    @property
+    def shards(self) -> int:
+        return int(self.settings.get("index.number_of_shards", 1))
+
+    @property
+    def is_closed(self) -> bool:
+        return self.is_on("index.verified_before_close")
+
+    @property
+    def rebuilds_source(self) -> bool:
+        """Whether `_source` is put together from doc values, with its lists sorted and deduplicated."""
+        mode = self.settings.get("index.mapping.source.mode") or self.mapping.get("_source", {}).get("mode")
+        by_default = mode is None and self.settings.get("index.mode") in ("logsdb", "time_series")
+        return str(mode).lower() == "synthetic" or by_default or self.is_on("index.derived_source.enabled")
+
+    def is_on(self, setting: str) -> bool:
+        return bool(self.settings.get(setting) == "true")
+
+
+class Position(Struct, frozen=True):
+    """How far one shard has been written."""
+
+    settled: int
+    """The global checkpoint: no write at or below it can still turn up."""
+    latest: int
+    documents: int
+
+
+def resolve(cluster: Cluster, target: str) -> list[Index]:
+    """The indices behind an index name, alias, pattern or data stream, oldest first."""
+    indices = []
+    for name, entry in cluster.request("GET", path(target), flat_settings=True).items():
+        aliases, stream = entry.get("aliases", {}), entry.get("data_stream")
+        is_internal = name.startswith(".") and not stream and "*" in target and not target.startswith(".")
+        if not is_internal and name != cluster.settings.state_index:
+            alias_filter = aliases.get(target, {}).get("filter")
+            indices.append(Index(name, entry["settings"], entry["mappings"], aliases, stream, alias_filter))
+    return sorted(indices, key=lambda index: (index.created, index.name))
+
+
+def confirm(cluster: Cluster, index: Index) -> None:
+    """Stop if the index has gone or been replaced: a write would create it, or pass its guard by coincidence."""
+    reply = cluster.find(path(index.name, "_settings"), flat_settings=True) or {}
+    now = Index(index.name, reply.get(index.name, {}).get("settings", {}), {})
+    if index.name not in reply or (now.uuid, now.history) != (index.uuid, index.history):
+        raise IndexStoppedError(f"{index.name} was deleted or replaced during the run.")
+
+
+def read_positions(cluster: Cluster, target: str) -> dict[str, dict[int, Position]] | None:
+    """The position of each started primary shard by index UUID, or None where statistics are not offered."""
+    wanted = ",".join(f"indices.*.{part}" for part in ("uuid", *(f"shards.*.{name}" for name in _SHARD_STATISTICS)))
+    try:
+        reply = cluster.request(
+            "GET", path(target, "_stats", "docs"), level="shards", forbid_closed_indices=False, filter_path=wanted
+        )
+    except RejectedError as error:
+        if error.status == 401 or error.kind == "index_not_found_exception":
+            raise
+        return None
+    return {
+        entry["uuid"]: {
+            int(shard): Position(numbers["global_checkpoint"], numbers["max_seq_no"], copy["docs"]["count"])
+            for shard, copies in entry.get("shards", {}).items()
+            for copy in copies
+            if copy["routing"]["primary"] and copy["routing"]["state"] in ("STARTED", "RELOCATING")
+            if "docs" in copy and (numbers := copy.get("seq_no"))
+        }
+        for entry in reply.get("indices", {}).values()
+    }
+
+
+_SHARD_STATISTICS = ("routing.primary", "routing.state", "docs.count", "seq_no")
+
+
+def refresh(cluster: Cluster, names: Iterable[str]) -> bool:
+    """Make every write so far searchable. False where the cluster does not let us."""
+    for listed in name_lists(names):
+        for _ in cluster.attempts():
+            try:
+                reply = cluster.request("POST", path(listed, "_refresh"), ignore_unavailable=True)
+            except RejectedError:
+                return False
+            # Unassigned replicas keep `successful` below `total` on a cluster that is otherwise well.
+            if not reply["_shards"]["failed"]:
+                break
+        else:
+            raise PartialResultError(f"Some shards of {listed} cannot be refreshed. Check the cluster's health.")
+    return True
+
+
+def count(cluster: Cluster, target: str, query: Mapping[str, Any] | None = None) -> int:
+    """How many documents match, on every shard."""
+    reply = cluster.search(target, {"size": 0, "track_total_hits": True, "query": all_of(query)})
+    return int(reply["hits"]["total"]["value"])
+
+
+def all_of(*queries: Mapping[str, Any] | None) -> dict[str, Any]:
+    """A query for the documents that match each of those given."""
+    return {"bool": {"filter": [query for query in queries if query]}}
+
+
+def create_if_missing(cluster: Cluster, name: str, body: Mapping[str, Any] | None = None) -> None:
+    """Make an index from mappings/index.json or `body`, or a data stream where a template claims the name."""
+    if cluster.find(path(name, "_settings")) is not None:
+        return
+    try:
+        cluster.request("PUT", path(name), body or shipped("index"))
+    except RejectedError as error:
+        if "data stream" in str(error):
+            cluster.request("PUT", path("_data_stream", name))
+        elif error.kind != "resource_already_exists_exception":
+            raise
+
+
+def template_mapping(cluster: Cluster, index: Index) -> dict[str, Any] | None:
+    """The mapping that an index's successor will get, or None where no composable template can be seen."""
+    try:
+        target = path("_index_template", "_simulate_index", index.name)
+        if index.data_stream:
+            (stream,) = cluster.request("GET", path("_data_stream", index.data_stream))["data_streams"]
+            target = path("_index_template", "_simulate", stream["template"])
+        template = cluster.request("POST", target).get("template")
+    except RejectedError:
+        return None
+    return template and {"properties": {}, **template.get("mappings", {})}

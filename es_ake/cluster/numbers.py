@@ -1,0 +1,67 @@
+"""Finding the documents whose numbers an update would change. It reads each decimal as a double and prints it anew."""
+
+from decimal import Decimal, InvalidOperation
+from typing import Any
+
+import msgspec
+
+from es_ake.cluster.mappings import leaves
+
+_INDEXED_BY_VALUE = frozenset(
+    {"double", "float", "half_float", "scaled_float", "long", "integer", "short", "byte", "unsigned_long", "object"}
+    | {"geo_point", "geo_shape", "double_range", "float_range", "rank_feature", "rank_features"}
+    | {"dense_vector", "sparse_vector", "knn_vector"}
+)
+
+
+class SourceParser:
+    """Parses the documents of one index."""
+
+    def __init__(self, mapping: dict[str, Any]) -> None:
+        self._decoder = msgspec.json.Decoder(dict[str, Any], float_hook=self._decimal)
+        self._indexed_as_spelt = {name for name, field in leaves(mapping) if not _is_indexed_by_value(field)}
+        self._met_respelt = False
+
+    def parse(self, json: msgspec.Raw) -> tuple[dict[str, Any], str | None]:
+        """A document, and the first field whose value or indexed term an update would change, if any."""
+        self._met_respelt = False
+        source = self._decoder.decode(json)
+        return source, self._harmed_field(source) if self._met_respelt else None
+
+    def _decimal(self, spelling: str) -> float | bytes:
+        """The number or, where Java would spell it otherwise, its spelling as bytes: no other JSON value is bytes."""
+        number = float(spelling)
+        if (1e-3 <= abs(number) < 1e7 or number == 0) and repr(number) == spelling:
+            return number
+        self._met_respelt = True
+        return spelling.encode()
+
+    def _harmed_field(self, source: dict[str, Any]) -> str | None:
+        pending: list[tuple[str, Any]] = list(source.items())
+        while pending:
+            name, value = pending.pop()
+            if type(value) is dict:
+                pending += [(f"{name}.{key}", item) for key, item in value.items()]
+            elif type(value) is list:
+                pending += [(name, item) for item in value if type(item) is not float]
+            elif type(value) is bytes and (self._is_indexed_as_spelt(name) or _is_rounded(value.decode())):
+                return name
+        return None
+
+    def _is_indexed_as_spelt(self, name: str) -> bool:
+        # The keys inside a flattened field have no mapping of their own.
+        while name and name not in self._indexed_as_spelt:
+            name = name.rpartition(".")[0]
+        return bool(name)
+
+
+def _is_indexed_by_value(field: dict[str, Any]) -> bool:
+    kinds = {part.get("type", "object") for part in (field, *field.get("fields", {}).values())}
+    return kinds <= _INDEXED_BY_VALUE and "copy_to" not in field
+
+
+def _is_rounded(spelling: str) -> bool:
+    try:
+        return Decimal(spelling) != Decimal(repr(float(spelling)))
+    except InvalidOperation:
+        return True

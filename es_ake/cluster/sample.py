@@ -1,0 +1,81 @@
+"""A seeded sample of an index's documents."""
+
+import random
+import zlib
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from es_ake.cluster.indices import all_of, count
+from es_ake.cluster.reader import by_seq_no
+from es_ake.cluster.transport import Cluster, decode
+from es_ake.files import field_parts, tag_list
+
+_IDS_A_PAGE = 2500
+_MOST_TERMS = 60_000
+_REPLY_BYTES = 8_000_000
+
+
+def sample_documents(
+    cluster: Cluster, target: str, fields: Sequence[str], size: int, tags: str | None = None, seed: int = 0
+) -> Iterator[tuple[list[str], list[str]]]:
+    """The text parts and the tags of up to `size` documents that have text. With `tags`, tagged ones come first."""
+    has_tags = {"exists": {"field": tags}} if tags else None
+    for query in [has_tags, {"bool": {"must_not": has_tags}}] if tags else [None]:
+        for _, source in sample_sources(cluster, target, [*fields, *filter(None, [tags])], size, query, seed):
+            size -= 1
+            if parts := field_parts(source, fields):
+                yield parts, tag_list(source, tags) if tags else []
+
+
+def sample_sources(
+    cluster: Cluster,
+    target: str,
+    fields: Sequence[str],
+    size: int,
+    query: Mapping[str, Any] | None = None,
+    seed: int = 0,
+) -> Iterator[tuple[str, dict[str, Any]]]:
+    """The ids and `fields` of up to `size` documents, shuffled, so that any first part is a fair sample too."""
+    addresses = _addresses(cluster, target, size, query, seed) if size > 0 else []
+    addresses.sort(key=lambda address: (zlib.crc32(f"{seed}:{address['_id']}".encode()), address["_id"]))
+    del addresses[size:]
+    start, step = 0, 8
+    while chosen := addresses[start : start + step]:
+        reply = cluster.send("POST", "/_mget", {"docs": chosen}, _source_includes=",".join(fields))
+        start += step
+        step = max(1, min(step * 8, 1000, step * _REPLY_BYTES // len(reply)))
+        for found in decode(reply)["docs"]:
+            if found.get("found"):
+                yield found["_id"], found.get("_source", {})
+
+
+def _addresses(
+    cluster: Cluster, target: str, size: int, query: Mapping[str, Any] | None, seed: int
+) -> list[dict[str, str]]:
+    total = count(cluster, target, query)
+    if total > size:
+        query = all_of(query, _lots(cluster, target, size / total, seed))
+    order = {"query": all_of(query), "random_score": {"seed": seed, "field": "_seq_no"}, "boost_mode": "replace"}
+    body = {"query": {"function_score": order}, "sort": ["_score", by_seq_no("asc")], "_source": False}
+    hits: list[dict[str, Any]] = []
+    while len(hits) < 2 * size:
+        after = {"search_after": hits[-1]["sort"]} if hits else {}
+        page = cluster.search(target, {**body, **after, "size": _IDS_A_PAGE})["hits"]["hits"]
+        hits += page
+        if len(page) < _IDS_A_PAGE:
+            break
+    names = {"_index": "_index", "_id": "_id", "_routing": "routing"}
+    return [{name: hit[key] for key, name in names.items() if key in hit} for hit in hits]
+
+
+def _lots(cluster: Cluster, target: str, share: float, seed: int) -> dict[str, Any] | None:
+    """A query for a little more than `share` of all sequence numbers, where they are few enough to list.
+
+    `random_score` alone visits every document, and is salted with the index's name, so equal indices would differ.
+    """
+    last = cluster.search(target, {"size": 1, "sort": [by_seq_no("desc")], "_source": False})["hits"]["hits"]
+    numbers = last[0]["sort"][0] + 1 if last else 0
+    drawn = round(numbers * share * 1.15)
+    if not 100 <= drawn <= min(numbers, _MOST_TERMS):
+        return None
+    return {"terms": {"_seq_no": random.Random(seed).sample(range(numbers), drawn)}}

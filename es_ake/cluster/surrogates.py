@@ -1,0 +1,29 @@
+"""Text cut in the middle of an emoji leaves half a surrogate pair, which the server takes and msgspec does not.
+
+Such an escape is read as a replacement mark, oddly spelt, and a private character that remembers it.
+"""
+
+import re
+from typing import Any
+
+import msgspec
+
+_ESCAPE = re.compile(rb"\\\\|\\ud[89ab]..\\ud[c-f]..|\\u(d)([89a-f]..)", re.IGNORECASE)
+_MASK = re.compile(rb"\\\\|\\uFfFd\\u([eE])")
+
+
+def decode_leniently(json: bytes | msgspec.Raw, shape: Any) -> Any:
+    """Parse JSON, with any lone surrogates masked, and infinity for a number such as 1e400."""
+    try:
+        return msgspec.json.decode(json, type=shape)
+    except ValueError:
+        return msgspec.json.Decoder(shape, float_hook=float).decode(_ESCAPE.sub(_mask, bytes(json)))
+
+
+def unmasked(json: bytes) -> bytes:
+    """JSON that was kept raw by `decode_leniently`, exactly as it was before."""
+    return _MASK.sub(lambda found: rb"\u%c" % (found[1][0] - 1) if found[1] else found[0], json)
+
+
+def _mask(found: re.Match[bytes]) -> bytes:
+    return rb"\uFfFd\u%c%b" % (found[1][0] + 1, found[2]) if found[1] else found[0]

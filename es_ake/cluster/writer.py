@@ -1,0 +1,56 @@
+"""Bulk actions that change some top-level fields of a document and nothing else."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import msgspec
+from msgspec import Raw
+
+from es_ake.cluster.reader import Hit
+from es_ake.cluster.surrogates import decode_leniently, unmasked
+
+_encode = msgspec.json.Encoder().encode
+_LINE_BREAKS = bytes.maketrans(b"\r\n", b"  ")
+
+
+def updating(hit: Hit, values: Mapping[str, Any], detect_noop: bool = False) -> bytes:
+    """Set fields, unless the document has changed or gone since it was read. It runs no ingest pipeline."""
+    return action("update", _guarded(hit), _encode({"doc": values, "detect_noop": detect_noop}))
+
+
+def removing(hit: Hit, names: list[str]) -> bytes:
+    """Like `updating`, but take fields out, which only a script can."""
+    script = {"source": "for (name in params.names) { ctx._source.remove(name) }", "params": {"names": names}}
+    return action("update", _guarded(hit), _encode({"script": script}))
+
+
+def replacing(hit: Hit, values: Mapping[str, Any], keep_version: bool) -> bytes:
+    """Write the document whole, with the stored bytes of every other field. A value of None takes a field out.
+
+    A version and a sequence-number guard cannot go together, so with `keep_version` the version is the guard.
+    """
+    versioned = {**address(hit), "version": hit.version, "version_type": "external_gte"}
+    return action("index", versioned if keep_version else _guarded(hit), with_fields(hit.source, values))
+
+
+def with_fields(json: Raw | bytes, values: Mapping[str, Any]) -> bytes:
+    """A JSON object on one line, with fields set or, for None, taken out."""
+    if values:
+        fields = {**decode_leniently(json, dict[str, Raw]), **values}
+        json = _encode({name: value for name, value in fields.items() if value is not None})
+    return unmasked(bytes(json)).translate(_LINE_BREAKS)
+
+
+def action(kind: str, metadata: Mapping[str, Any], body: bytes | None = None) -> bytes:
+    """The lines of one bulk action."""
+    line = _encode({kind: metadata})
+    return line + b"\n" if body is None else b"%b\n%b\n" % (line, body)
+
+
+def address(hit: Hit) -> dict[str, Any]:
+    """What finds a document in its index. Without its routing, it would seem deleted."""
+    return {"_id": hit.id} if hit.routing is None else {"_id": hit.id, "routing": hit.routing}
+
+
+def _guarded(hit: Hit) -> dict[str, Any]:
+    return {**address(hit), "if_seq_no": hit.seq_no, "if_primary_term": hit.primary_term}

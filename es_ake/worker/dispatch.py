@@ -1,0 +1,100 @@
+"""Keeping a pool busy with spans, within a rate, through the deaths of its workers."""
+
+import logging
+import time
+from collections import Counter, deque
+from collections.abc import Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from typing import NamedTuple
+
+from es_ake.cluster.errors import INDEX_UNAVAILABLE, IndexStoppedError, RejectedError
+from es_ake.cluster.reader import Span
+from es_ake.errors import AkeError
+from es_ake.worker.lanes import Lane, Track
+from es_ake.worker.pools import Pool
+from es_ake.worker.report import Monitor
+from es_ake.worker.tasks import Outcome
+
+log = logging.getLogger(__name__)
+
+MOST_CRASHES = 5
+
+
+class Unit(NamedTuple):
+    track: Track
+    lane: Lane
+    span: Span
+    size: int
+
+
+class Dispatcher:
+    """Works through lanes."""
+
+    def __init__(self, pool: Pool, monitor: Monitor, max_rate: float | None) -> None:
+        self._pool, self._monitor = pool, monitor
+        self.unsettled = 0
+        """How many units have left documents behind."""
+        self._seconds_a_document = 1 / max_rate if max_rate else 0.0
+        self._not_before = 0.0
+        self._crashes: Counter[tuple[Lane, int]] = Counter()
+
+    def run(self, tracks: Sequence[Track], stopped: dict[str, AkeError]) -> Iterator[None]:
+        """Finish every lane, but for the indices that get into `stopped`. Yields whenever a unit ends."""
+        # Lanes take turns, to spread the load over the cluster's nodes.
+        ready = deque((track, lane) for track in tracks for lane in track.lanes if lane.has_more)
+        running: dict[Future[Outcome], Unit] = {}
+        self._crashes.clear()
+        self._monitor.report.lag = sum(lane.lag for _, lane in ready)
+        while ready or running:
+            has_room = ready and len(running) < self._pool.capacity
+            pause = self._not_before - time.monotonic()
+            if has_room and pause <= 0:
+                track, lane = ready.popleft()
+                if track.task.index.name not in stopped:
+                    unit = Unit(track, lane, lane.take(track.size.value), track.size.value)
+                    self._not_before = time.monotonic() + unit.size * self._seconds_a_document
+                    running[self._pool.submit(track.task, unit.span, unit.size)] = unit
+                    ready += [(track, lane)] if lane.has_more else []
+            elif not running:
+                time.sleep(pause)
+            else:
+                for future in wait(running, pause if has_room else None, FIRST_COMPLETED).done:
+                    unit = running.pop(future)
+                    was_ready = unit.lane.has_more
+                    self._settle(unit, future, stopped)
+                    ready += [(unit.track, unit.lane)] if unit.lane.has_more and not was_ready else []
+                yield
+
+    def _settle(self, unit: Unit, future: "Future[Outcome]", stopped: dict[str, AkeError]) -> None:
+        if error := future.exception():
+            unit.lane.give_back(unit.span)
+            if reason := self._reason_to_stop(unit, error):
+                stopped[unit.track.task.index.name] = reason
+            return
+        outcome = future.result()
+        unit.lane.finish(unit.span, unit.size, outcome)
+        self.unsettled += not outcome.settled
+        unit.track.size.adapt(outcome)
+        self._not_before -= (unit.size - outcome.counts.read) * self._seconds_a_document
+        self._monitor.report.lag -= outcome.reached - unit.span.after
+        for failure in outcome.failures:
+            self._monitor.fail(failure)
+        self._monitor.advance(outcome.counts)
+
+    def _reason_to_stop(self, unit: Unit, error: BaseException) -> AkeError | None:
+        """Why a unit's index must be given up, or None to try again. An error that concerns all is raised."""
+        name = unit.track.task.index.name
+        if isinstance(error, IndexStoppedError):
+            return error
+        if isinstance(error, RejectedError) and error.kind in INDEX_UNAVAILABLE:
+            return IndexStoppedError(f"{name} was deleted, closed or blocked during the run.")
+        if not self._pool.is_crash(error):
+            raise error
+        if not self._crashes:
+            log.warning("A worker process died. Its documents will be read again.")
+        self._crashes[unit.lane, unit.span.after] += 1
+        if self._crashes[unit.lane, unit.span.after] < MOST_CRASHES:
+            return None
+        return IndexStoppedError(
+            f"Worker processes keep dying on {name}. They may be out of memory: lower --workers or --batch-size."
+        )

@@ -1,0 +1,99 @@
+"""From a document's source to the values of our fields."""
+
+import hashlib
+import re
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from msgspec import Struct
+
+from es_ake.batches import extract_each
+from es_ake.cluster.indices import Index
+from es_ake.cluster.state import Job, digest
+from es_ake.files import field_parts
+from es_ake.results import Result
+from es_ake.worker.settings import OutputSettings
+
+if TYPE_CHECKING:
+    from es_ake.extractor import Extractor
+
+HASH_FORMAT = "1"
+_HASH = re.compile(r"\d+:[0-9a-f]{20}")
+_LONGEST_TERM = 32766 // 4
+_IN_KEYWORD_ORDER = ("labels", "scores")
+
+
+class Text(Struct, gc=False):
+    """What one document gives the extractor."""
+
+    parts: list[str]
+    language: str | None
+    hash: str
+
+
+def fingerprint(job: Job) -> str:
+    """Everything but a document's own text that decides what is written. The release's number is no part of it."""
+    names = OutputSettings().updated(job.output).names()
+    return digest([job.fields, job.language_field, job.extract, names, job.checksums, job.profile])
+
+
+def field_names(job: Job, index: Index) -> dict[str, str]:
+    """The fields that a job writes to an index, by role."""
+    names = OutputSettings().updated(job.output).names()
+    return {role: name for role, name in names.items() if not (index.rebuilds_source and role in _IN_KEYWORD_ORDER)}
+
+
+def owners_field(source: Mapping[str, Any], names: Sequence[str]) -> str | None:
+    """One of our names under which a document holds a value though none holds our hash, so the value is not ours."""
+    filled = [name for name in names if source.get(name) is not None]
+    return None if any(_HASH.fullmatch(str(source[name])) for name in filled) else next(iter(filled), None)
+
+
+class Enricher:
+    """Applies one job to the documents of one index."""
+
+    def __init__(self, job: Job, index: Index) -> None:
+        self.job = job
+        self.names = field_names(job, index)
+        self._salt = fingerprint(job)
+
+    def text(self, source: Mapping[str, Any]) -> Text | None:
+        """A document's text, or None where it has none."""
+        parts = field_parts(source, self.job.fields)
+        if all(map(str.isspace, parts)):
+            return None
+        languages = field_parts(source, [self.job.language_field])[:1] if self.job.language_field else []
+        hashed = "\0\x1f".join([self._salt, "".join(languages), *parts]).encode("utf-8", "surrogatepass")
+        return Text(parts, next(iter(languages), None), f"{HASH_FORMAT}:{hashlib.sha256(hashed).hexdigest()[:20]}")
+
+    def is_current(self, source: Mapping[str, Any], text: Text) -> bool:
+        """Whether a document holds the keywords of its text. A writer may have sent the hash back without them."""
+        has_keywords = source.get(self.names["keywords"]) is not None or "labels" not in self.names
+        return has_keywords and source.get(self.names["hash"]) == text.hash
+
+    def values(self, extractor: "Extractor", texts: Sequence[Text]) -> list[dict[str, Any] | Exception | None]:
+        """Our fields for each text: None where it is too long, and the error where extraction fails."""
+        results = extract_each(extractor, [text.parts for text in texts], [text.language for text in texts])
+        return [
+            result if isinstance(result, Exception) else self._fields(extractor, result, text)
+            for text, result in zip(texts, results, strict=True)
+        ]
+
+    def _fields(self, extractor: "Extractor", result: Result, text: Text) -> dict[str, Any] | None:
+        if result.skipped:
+            return None
+        names, keywords = self.names, [keyword for keyword in result.keywords if len(keyword.value) <= _LONGEST_TERM]
+        fields: dict[str, Any] = {names["keywords"]: [keyword.value for keyword in keywords], names["hash"]: text.hash}
+        if "context" in names:
+            fields[names["context"]] = list(result.contexts)
+        if "labels" in names:
+            fields[names["labels"]] = [keyword.text for keyword in keywords]
+        if "scores" in names:
+            fields[names["scores"]] = [float(f"{keyword.score:.4g}") for keyword in keywords]
+        if "language" in names:
+            fields[names["language"]] = result.language
+        if "concepts" in names:
+            found = [keyword.concept for keyword in keywords if keyword.concept]
+            concepts = [*found, *(broader for concept in found for broader in extractor.broader(concept))]
+            fields[names["concepts"]] = list(dict.fromkeys(f"{each.vocabulary}:{each.label}" for each in concepts))
+        return fields

@@ -1,0 +1,124 @@
+"""Cutting what a shard has yet to have read into spans, and knowing how far they are all done."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from es_ake.cluster.indices import Position
+from es_ake.cluster.reader import Span
+from es_ake.cluster.state import Cursor
+from es_ake.worker.tasks import Outcome, Task
+
+PAGE_BYTES = 8_000_000
+PAGE_SECONDS = 2.0
+_GROWTH = 8
+_MOST_FAILED_SPANS = 200
+
+
+class PageSize:
+    """How many documents to ask for. Nothing tells their size beforehand, so it starts small and follows them."""
+
+    def __init__(self, most: int) -> None:
+        self._most = most
+        self.value = min(_GROWTH, most)
+
+    def adapt(self, outcome: Outcome) -> None:
+        if read := outcome.counts.read:
+            fits = read * min(PAGE_BYTES / max(outcome.source_bytes, 1), PAGE_SECONDS / max(outcome.seconds, 1e-6))
+            # A slow reply to a short page says more about the network than about the documents.
+            floor = min(_GROWTH, read * PAGE_BYTES // max(outcome.source_bytes, 1))
+            self.value = max(1, min(self._most, max(self.value, read * _GROWTH), max(floor, int(fits))))
+        elif outcome.expired:
+            self.value = max(1, self.value // _GROWTH)
+
+
+class Lane:
+    """One shard during one pass."""
+
+    def __init__(
+        self, shard: int | None, done: int, position: Position, failures: Iterable[Span] = (), retry: bool = False
+    ) -> None:
+        self.shard, self.position = shard, position
+        self.failures = [Span(shard, span.after, min(span.until, done)) for span in failures if span.after < done]
+        self._waiting: list[Span] = []
+        if retry:
+            self._waiting, self.failures = self.failures, []
+        self._open: set[Span] = set()
+        self._frontier = done
+        self._spread = 1.0
+        self._own_writes = 0
+        self._last_own_write = position.latest
+
+    @property
+    def has_more(self) -> bool:
+        return bool(self._waiting) or self._frontier < self.position.latest
+
+    @property
+    def lag(self) -> int:
+        unfinished = sum(span.until - span.after for span in (*self._waiting, *self._open))
+        return self.position.latest - self._frontier + unfinished
+
+    @property
+    def done(self) -> int:
+        """Where a later pass may start. Above the global checkpoint, an earlier write may yet turn up."""
+        return min(self._frontier, self.position.settled, *(span.after for span in (*self._waiting, *self._open)))
+
+    def take(self, size: int) -> Span:
+        """A span that should hold about `size` documents."""
+        width = max(1, int(size * self._spread))
+        if self._waiting:
+            whole = self._waiting.pop()
+            span = Span(self.shard, whole.after, min(whole.until, whole.after + width))
+            if span != whole:
+                self._waiting.append(Span(self.shard, span.until, whole.until))
+        else:
+            span = Span(self.shard, self._frontier, min(self.position.latest, self._frontier + width))
+            self._frontier = span.until
+        self._open.add(span)
+        return span
+
+    def give_back(self, span: Span) -> None:
+        self._open.discard(span)
+        self._waiting.append(span)
+
+    def finish(self, span: Span, size: int, outcome: Outcome) -> None:
+        self._open.discard(span)
+        if outcome.reached < span.until:
+            self._waiting.append(Span(self.shard, outcome.reached, span.until))
+        # Updates, deletes and a query leave gaps, often of millions.
+        if not outcome.expired:
+            per_document = (outcome.reached - span.after) / max(outcome.counts.read, size / _GROWTH)
+            self._spread = max(1.0, per_document)
+        if not outcome.settled:
+            self.failures.append(Span(self.shard, span.after, outcome.reached))
+            if len(self.failures) > _MOST_FAILED_SPANS:
+                after, until = min(each.after for each in self.failures), max(each.until for each in self.failures)
+                self.failures = [Span(self.shard, after, until)]
+        self._own_writes += len(outcome.own_writes)
+        self._last_own_write = max([self._last_own_write, *outcome.own_writes])
+
+    def done_with_own_writes(self, now: Position) -> int:
+        """Like `done`, but past our own writes where nobody else wrote among them, so they need not be read back."""
+        were_all_ours = self._own_writes == self._last_own_write - self.position.latest
+        if were_all_ours and self.done == self.position.latest:
+            return max(self.done, min(self._last_own_write, now.settled))
+        return self.done
+
+
+@dataclass
+class Track:
+    """One index during one pass."""
+
+    task: Task
+    lanes: list[Lane]
+    size: PageSize
+    saved: Cursor | None = None
+
+    def cursor(self, now: dict[int, Position] | None = None) -> Cursor:
+        now = now or {}
+        done = {
+            lane.shard: lane.done_with_own_writes(now[lane.shard]) if lane.shard in now else lane.done
+            for lane in self.lanes
+            if lane.shard is not None
+        }
+        failures = [span for lane in self.lanes for span in lane.failures]
+        return Cursor(self.task.index.uuid, self.task.cursor_basis, done, failures)

@@ -1,0 +1,145 @@
+"""Writing the records of files to an index."""
+
+import itertools
+import json
+import logging
+import secrets
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any
+
+from es_ake.cluster import writer
+from es_ake.cluster.bulk import Item, send_bulk
+from es_ake.cluster.indices import create_if_missing, refresh, resolve
+from es_ake.cluster.transport import Cluster, connect
+from es_ake.errors import RefusedError
+from es_ake.files import BadRecord, Record, field_values
+from es_ake.files.documents import DocumentReader
+from es_ake.files.fields import field_names
+from es_ake.files.streams import place
+from es_ake.worker.ingest import Ingest, ingest_batches
+from es_ake.worker.report import Counts, Failure, Monitor, Report
+from es_ake.worker.settings import WorkerSettings
+
+log = logging.getLogger(__name__)
+
+MOST_ID_BYTES = 512
+
+
+def load(
+    cluster: Any,
+    index: str,
+    records: Iterable[Record | BadRecord],
+    fields: Sequence[str] = (),
+    *,
+    id_field: str | None = None,
+    monitor: Monitor | None = None,
+    **settings: Any,
+) -> Report:
+    """Write records to an index, which is created if need be. With `fields`, they get their keywords on the way."""
+    monitor = monitor or Monitor()
+    loader = _Loader(connect(cluster), index, id_field, WorkerSettings.of({**settings, "fields": fields}), monitor)
+    with monitor.running() as report:
+        loader.run(records)
+    return report
+
+
+def _whole_text(record: Record) -> str:
+    return record.raw.decode("latin-1") if record.raw else str(record.source)
+
+
+class _Loader:
+    def __init__(
+        self, cluster: Cluster, index: str, id_field: str | None, settings: WorkerSettings, monitor: Monitor
+    ) -> None:
+        self._cluster, self._index, self._id_field = cluster, index, id_field
+        self._settings, self._monitor = settings, monitor
+        self._ingest = Ingest(cluster, index, settings) if settings.fields else None
+        # The server's own ids would double a batch whose reply was lost.
+        self._new_ids = map(f"{secrets.token_hex(8)}-{{:08d}}".format, itertools.count())
+        self._kind = ""
+        self._replaced = 0
+
+    def run(self, records: Iterable[Record | BadRecord]) -> None:
+        good = self._good(records)
+        if self._settings.fields:
+            good = (document.record for document in DocumentReader(good, self._settings.fields))
+        # One batch is on its way while the next is read, and no more, so that the last record of an id wins.
+        sender = ThreadPoolExecutor(1)
+        sent: tuple[list[Record], Future[list[Item]]] | None = None
+        try:
+            for batch in ingest_batches(good, _whole_text):
+                kept, actions = self._actions(batch)
+                if sent:
+                    self._count(sent[0], sent[1].result())
+                sent = kept, sender.submit(send_bulk, self._cluster, self._index, actions)
+            if not sent:
+                raise RefusedError("The input holds no documents.")
+            self._count(sent[0], sent[1].result())
+        finally:
+            sender.shutdown(wait=False)
+        refresh(self._cluster, [self._index])
+        if self._replaced:
+            log.warning("%s documents replaced others of the same id.", f"{self._replaced:,}")
+
+    def _good(self, records: Iterable[Record | BadRecord]) -> Iterator[Record]:
+        for record in records:
+            if isinstance(record, Record):
+                yield record
+            else:
+                self._fail(place(record.file, record.line), record.cause)
+
+    def _actions(self, records: list[Record]) -> tuple[list[Record], list[bytes]]:
+        sources = [record.source for record in records]
+        if not self._kind:
+            self._check_id_field(sources)
+        results = self._ingest.values(sources) if self._ingest else [{}] * len(records)
+        if not self._kind:
+            create_if_missing(self._cluster, self._index)
+            self._kind = "create" if any(each.data_stream for each in resolve(self._cluster, self._index)) else "index"
+        kept, actions = [], []
+        for record, values in zip(records, results, strict=True):
+            if (key := self._id_of(record.source)) is None:
+                self._fail(record.place, f"{self._id_field or '_id'!r} holds no single id of up to 512 bytes")
+                continue
+            if isinstance(values, Exception):
+                self._monitor.fail(Failure(self._index, record.place, f"loaded without keywords ({values!r})"))
+                self._monitor.advance(Counts(failed=1))
+                values = {}
+            # The server takes `_id` beside a document, and not in it.
+            values = {**values, "_id": None} if "_id" in record.source else values
+            body = writer.with_fields(record.raw or json.dumps(record.source).encode(), values)
+            kept.append(record)
+            actions.append(writer.action(self._kind, {"_id": key}, body))
+        return kept, actions
+
+    def _check_id_field(self, sources: list[dict[str, Any]]) -> None:
+        if self._id_field and not any(field_values(source, self._id_field) for source in sources):
+            names = ", ".join(field_names(sources[0])[:30])
+            raise RefusedError(f"None of the first records has a field {self._id_field!r}. The first has: {names}.")
+
+    def _id_of(self, source: Mapping[str, Any]) -> str | None:
+        if not self._id_field and "_id" not in source:
+            return next(self._new_ids)
+        match field_values(source, self._id_field or "_id"):
+            case [str() | int() as value] if (
+                0 < len(key := str(value).encode(errors="backslashreplace")) <= MOST_ID_BYTES
+            ):
+                return key.decode()
+        return None
+
+    def _count(self, records: list[Record], items: list[Item]) -> None:
+        written = 0
+        for record, item in zip(records, items, strict=True):
+            has_own_id = self._id_field or "_id" in record.source
+            # An id of our making can be taken only by our own resending.
+            if item.error and (has_own_id or item.status != 409):
+                self._fail(record.place, item.reason)
+            else:
+                written += 1
+                self._replaced += bool(has_own_id and item.result == "updated")
+        self._monitor.advance(Counts(read=written, written=written))
+
+    def _fail(self, where: str, reason: str) -> None:
+        self._monitor.fail(Failure(self._index, where, reason))
+        self._monitor.advance(Counts(read=1, failed=1))

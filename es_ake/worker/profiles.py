@@ -1,0 +1,93 @@
+"""The profile that an index keeps with its state, and the one that it had before."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, Any
+
+from msgspec.structs import replace
+
+from es_ake.cluster.indices import resolve
+from es_ake.cluster.state import Job, State, StoredProfile
+from es_ake.cluster.transport import connect
+from es_ake.errors import RefusedError
+
+if TYPE_CHECKING:
+    from es_ake.profile import Profile
+
+SAMPLE_DOCUMENTS = 2000
+
+
+class Profiles:
+    """Profiles by checksum: those in the cluster, and those that have yet to be stored there."""
+
+    def __init__(self, state: State) -> None:
+        self._state = state
+        self._unsaved: dict[str, Profile] = {}
+
+    def add(self, profile: "Profile") -> str:
+        self._unsaved[profile.checksum] = profile
+        return profile.checksum
+
+    def read(self, checksum: str) -> "Profile":
+        from es_ake.profile import Profile
+
+        if checksum in self._unsaved:
+            return self._unsaved[checksum]
+        if stored := self._state.get(StoredProfile, checksum):
+            return Profile.from_bytes(stored.data)
+        raise RefusedError("The index's profile is missing from the worker state. Make another with `es-ake learn`.")
+
+    def save(self) -> None:
+        self._state.put({checksum: StoredProfile(profile.to_bytes()) for checksum, profile in self._unsaved.items()})
+        self._unsaved.clear()
+
+    def drop_unused(self, jobs: Iterable[Job | None]) -> None:
+        """Delete the profiles of jobs that have been replaced, unless another job has them."""
+        checksums = {checksum for job in jobs if job for checksum in (job.profile, job.previous_profile) if checksum}
+        holders = ("profile", "previous_profile")
+        unused = [each for each in checksums if not any(self._state.keys_where(field, each) for field in holders)]
+        self._state.delete(StoredProfile, unused)
+
+
+def with_profile(job: Job, checksum: str | None) -> Job:
+    return job if checksum == job.profile else replace(job, profile=checksum, previous_profile=job.profile)
+
+
+def index_profile(cluster: Any, index: str) -> "Profile | None":
+    """The profile in use for an index, or for the newest index behind a name."""
+    cluster = connect(cluster)
+    state = State(cluster)
+    checksums = [job.profile for job in state.jobs(resolve(cluster, index)) if job and job.profile]
+    return Profiles(state).read(checksums[-1]) if checksums else None
+
+
+def set_index_profile(cluster: Any, index: str, profile: "Profile", fields: Sequence[str] = ()) -> None:
+    """Give every index behind a name a profile, which makes its documents stale. `fields` serve where it has none."""
+
+    def change(job: Job, profiles: Profiles) -> Job:
+        return replace(with_profile(job, profiles.add(profile)), fields=job.fields or tuple(fields))
+
+    _change_jobs(cluster, index, change)
+
+
+def roll_back_profile(cluster: Any, index: str) -> None:
+    """Swap an index's profile for the one before it, or for none. Doing it twice changes nothing."""
+
+    def change(job: Job, _: Profiles) -> Job:
+        if not (job.profile or job.previous_profile):
+            raise RefusedError(f"{index} has had no profile, so there is none to roll back.")
+        return replace(with_profile(job, job.previous_profile), auto_profile=False)
+
+    _change_jobs(cluster, index, change)
+
+
+def _change_jobs(cluster: Any, target: str, change: Callable[[Job, Profiles], Job]) -> None:
+    cluster = connect(cluster)
+    state = State(cluster)
+    profiles = Profiles(state)
+    if not (indices := resolve(cluster, target)):
+        raise RefusedError(f"No index matches {target}.")
+    jobs = state.jobs(indices)
+    changed = {index.uuid: change(job or Job(), profiles) for index, job in zip(indices, jobs, strict=True)}
+    profiles.save()
+    state.put(changed)
+    profiles.drop_unused(jobs)

@@ -1,0 +1,198 @@
+"""An enriched copy of an index, made with the same cursor, so that it catches up with writes and can be resumed."""
+
+import logging
+from collections.abc import Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass, field
+from typing import Any
+
+from msgspec.structs import replace
+
+from es_ake.cluster import copying, preflight, writer
+from es_ake.cluster.block import lift, write_block
+from es_ake.cluster.bulk import send_bulk
+from es_ake.cluster.errors import ExternalVersionsError, IndexStoppedError
+from es_ake.cluster.indices import Index, confirm, count, create_if_missing, resolve
+from es_ake.cluster.reader import Hit, Span
+from es_ake.cluster.state import Copy, Job, State, cursor_key
+from es_ake.cluster.transport import Cluster, connect, path
+from es_ake.errors import AkeError, RefusedError
+from es_ake.worker.enrichment import run_until_caught_up
+from es_ake.worker.plan import Assignment, Planner
+from es_ake.worker.report import Counts, Monitor, Report
+from es_ake.worker.runner import Runner
+from es_ake.worker.settings import WorkerSettings
+from es_ake.worker.tasks import Outcome, Task
+
+log = logging.getLogger(__name__)
+
+
+@dataclass
+class CopyTask(Task):
+    """Write each document to another index, with its stored bytes, its routing, its version and our fields."""
+
+    dest: Index = field(kw_only=True)
+
+    @property
+    def cursor_key(self) -> str:
+        return cursor_key(self.index, self.dest.uuid)
+
+    @property
+    def written_index(self) -> Index:
+        return self.dest
+
+    def _process(self, hits: list[Hit], span: Span, outcome: Outcome, expires: float) -> None:
+        # A document that cannot be enriched is reported, and is copied all the same.
+        enriching = Outcome(outcome.reached, Counts())
+        changes = self._changes(self._parsed(hits, enriching), enriching)
+        values = {id(document.hit): fields for document, fields in changes}
+        actions = []
+        for hit in hits:
+            if hit.source:
+                actions.append((hit, writer.replacing(hit, values.get(id(hit), {}), keep_version=True)))
+            else:
+                self._fail(outcome, hit, "its _source is not standard JSON")
+        if actions:
+            confirm(self.cluster, self.dest)
+        for _ in self.cluster.attempts():
+            items = send_bulk(self.cluster, self.dest.name, [action for _, action in actions])
+            answers = list(zip(actions, items, strict=True))
+            for (hit, _), item in answers:
+                if not item.error:
+                    outcome.counts.written += 1
+                elif item.status != 409:
+                    self._fail(outcome, hit, item.reason)
+            # The copy's version can be the higher only where the document was deleted and has started over.
+            if not (actions := [pair for pair, item in answers if item.status == 409]):
+                break
+            copying.delete(self.cluster, self.dest.name, [hit for hit, _ in actions])
+        else:
+            raise IndexStoppedError(f"Something else is writing to {self.dest.name}.")
+        reported = {failure.id for failure in outcome.failures}
+        outcome.failures += [failure for failure in enriching.failures if failure.id not in reported]
+        outcome.counts.failed = len(outcome.failures)
+
+
+def reindex(
+    cluster: Any,
+    source: str,
+    dest: str,
+    fields: Sequence[str] = (),
+    *,
+    alias: str | None = None,
+    monitor: Monitor | None = None,
+    **settings: Any,
+) -> Report:
+    """Make an enriched copy of an index and, once it is complete, move an alias to it. The source is kept.
+
+    The other arguments are `enrich`'s. Call it again to resume.
+    """
+    cluster, monitor = connect(cluster), monitor or Monitor()
+    chosen = WorkerSettings.of({**settings, "fields": fields})
+    if chosen.query:
+        raise RefusedError("A copy takes every document, so it takes no query.")
+    state = State(cluster)
+    copy, made = _earlier_copy(cluster, state, dest)
+    if copy and made and copy.verified_at is not None and alias in made.aliases:
+        log.info("%s is complete, and %s points to it.", dest, alias)
+        return monitor.report
+    planner = Planner(cluster, _source_name(cluster, source, dest, alias), chosen)
+    with Runner(cluster, planner.target, chosen, monitor) as runner, monitor.running() as report:
+        task, copy = _begin(planner, runner, dest, copy, made)
+        run_until_caught_up(runner, [task])
+        copying.carry_over_deletes(cluster, task.index, task.dest)
+        _finish(planner, runner, task, copy, alias)
+    return report
+
+
+def _earlier_copy(cluster: Cluster, state: State, dest: str) -> tuple[Copy | None, Index | None]:
+    """What an earlier run left, with its write block lifted."""
+    copy = state.get(Copy, dest)
+    if copy and copy.blocked:
+        lift(cluster, copy.source)
+        state.put({dest: (copy := replace(copy, blocked=False))})
+    if cluster.find(path(dest, "_settings")) is None:
+        return None, None
+    made = next(iter(resolve(cluster, dest)), None)
+    is_ours = copy and made and (copy.dest_uuid == made.uuid if copy.dest_uuid else not count(cluster, dest))
+    if not is_ours or not made or made.name != dest:
+        raise RefusedError(f"{dest} exists, and is not a copy that es-ake began. Choose another name.")
+    return copy, made
+
+
+def _source_name(cluster: Cluster, source: str, dest: str, alias: str | None) -> str:
+    indices = resolve(cluster, source)
+    if len(indices) != 1 or indices[0].data_stream or dest in (indices[0].name, alias):
+        raise RefusedError(f"reindex copies one ordinary index to another name, and {source} to {dest} is not that.")
+    (index,) = indices
+    preflight.check_source(index)
+    if preflight.hides_vectors(index):
+        raise RefusedError(f"Searches of {source} leave out its vectors. Copy it with _reindex, and then enrich that.")
+    if alias:
+        copying.check_alias(cluster, alias, index)
+    return index.name
+
+
+def _begin(planner: Planner, runner: Runner, dest: str, copy: Copy | None, made: Index | None) -> tuple[CopyTask, Copy]:
+    """Create the copy or take it up again, with its job and our fields in place."""
+    cluster, state, settings = planner.cluster, planner.state, planner.settings
+    resumed = state.get(Job, made.uuid) if made else None
+    (assignment,) = planner.plan([planner.assign_copy(resumed)], in_place=False)
+    source, job = assignment.index, assignment.job
+    if copy and made:
+        if copy.source_uuid != source.uuid:
+            raise RefusedError(f"{dest} is a copy of another index. Choose another name.")
+        if copy.verified_at not in (None, copying.writes_taken(cluster, made)):
+            raise RefusedError(f"{dest} has been written to since it was made, and copying again would undo that.")
+    runner.pool.prepare([Task(cluster, source, job, settings.home)])
+    state.put({dest: Copy(source.name, source.uuid, made.uuid if made else None)})
+    if made:
+        cluster.request("PUT", path(dest, "_settings"), copying.copy_time_settings())
+    else:
+        create_if_missing(cluster, dest, copying.creation_body(source))
+    (made,) = resolve(cluster, dest)
+    state.put({dest: (copy := Copy(source.name, source.uuid, made.uuid))})
+    preflight.check_source(made)  # An index template may have had its say.
+    planner.commit([Assignment(made, job, resumed)])
+    return CopyTask(cluster, source, job, settings.home, force=settings.force, dest=made), copy
+
+
+def _finish(planner: Planner, runner: Runner, task: CopyTask, copy: Copy, alias: str | None) -> None:
+    """Hold the source still for the last writes and deletes, verify the copy, and move the alias."""
+    cluster, state, dest = planner.cluster, planner.state, task.dest
+    confirm(cluster, task.index)
+    (source,) = resolve(cluster, task.index.name)
+    is_read_only = source.is_on("index.blocks.write") or source.is_on("index.blocks.read_only")
+    state.put({dest.name: replace(copy, blocked=not is_read_only)})
+    with nullcontext() if is_read_only else write_block(cluster, source.name):
+        writes, uncopied = copying.writes_taken(cluster, source), runner.dispatcher.unsettled
+        runner.run_pass([task], retry=True)
+        for error in runner.stopped.values():
+            raise error
+        copying.carry_over_deletes(cluster, source, dest)
+        documents, copied = count(cluster, source.name), count(cluster, dest.name)
+        is_outdated = runner.dispatcher.unsettled > uncopied or writes != copying.writes_taken(cluster, source)
+        if copied != documents or is_outdated:
+            raise AkeError(
+                f"{dest.name} is not yet a full copy: it has {copied:,} of {documents:,} documents, or some are out "
+                "of date. No alias was moved. Mend any failures named above, and run the command again."
+            )
+        if source.mapping != task.index.mapping:
+            copying.carry_over_mapping(cluster, source, dest.name)
+        copying.restore_settings(cluster, source, dest.name)
+        job = replace(task.job, inherited_versions=_inherited_versions(cluster, source, task.job, writes))
+        verified = replace(copy, verified_at=copying.writes_taken(cluster, dest))
+        state.put({dest.uuid: job, dest.name: replace(verified, blocked=not is_read_only)})
+        if alias:
+            copying.move_alias(cluster, alias, source, dest.name)
+    state.put({dest.name: verified})
+
+
+def _inherited_versions(cluster: Cluster, source: Index, job: Job, writes: int) -> int:
+    """The copy keeps its source's versions, which must not make it look externally versioned unless the source was."""
+    stored = State(cluster).get(Job, source.uuid) or Job()
+    try:
+        preflight.probe_versions(cluster, source, stored.inherited_versions)
+    except ExternalVersionsError:
+        return 0
+    return stored.inherited_versions + writes

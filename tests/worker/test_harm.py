@@ -1,0 +1,289 @@
+"""Each way in which writing a field back can damage a document, most of them with status 200."""
+
+import pytest
+
+from es_ake import AkeError, RefusedError, connect, enrich, strip
+from es_ake.cluster.errors import ResponseError
+from es_ake.cluster.indices import resolve
+from es_ake.cluster.state import State
+from es_ake.cluster.transport import path
+from tests.proxy import error
+from tests.worker.support import documents, matches, owners_part, sentence, stored_bytes, wrong_documents
+
+TEXT = ["text"]
+NUMBERS = b'{"text": "Solar panels", "code": 1.10, "big": 12345678901234567.89, "raw": {"huge": 1e400}, "none": null}'
+NUMBER_FIELDS = {"code": {"type": "keyword"}, "raw": {"type": "object", "enabled": False}}
+
+
+def refused(cluster, indices, index, message, **settings):
+    before = indices.hits(index), cluster.request("GET", path(index, "_mapping"))
+    with pytest.raises(RefusedError, match=message):
+        enrich(cluster, index, TEXT, **settings)
+    assert (indices.hits(index), cluster.request("GET", path(index, "_mapping"))) == before
+
+
+@pytest.mark.parametrize("source", [{"excludes": ["n"]}, {"includes": ["text"]}, {"enabled": False}])
+def test_an_index_with_fields_left_out_of_source_is_refused(cluster, indices, source):
+    index = indices.create(documents(2), mappings={"_source": source})
+    refused(cluster, indices, index, "load --field")
+    assert matches(indices, index, {"term": {"n": 1}}) == ["1"]
+
+
+def test_numbers_keep_their_values_and_terms_through_enrich_and_strip(cluster, indices):
+    index = indices.create([NUMBERS], mappings={"properties": NUMBER_FIELDS})
+    for run in (lambda: enrich(cluster, index, TEXT), lambda: strip(cluster, index)):
+        assert run().written == 1
+        stored = stored_bytes(cluster, index, "0")
+        assert all(part in stored for part in (b"1.10", b"12345678901234567.89", b"1e400", b'"none":null'))
+        assert matches(indices, index, {"term": {"code": "1.10"}}) == ["0"]
+    assert b"ake_" not in stored
+
+
+@pytest.mark.parametrize("kind", ["default", "final"])
+def test_no_ingest_pipeline_runs_again(cluster, indices, counting_pipeline, kind):
+    price = b'{"text": "Wind farms", "price": 1.10}'
+    index = indices.create([NUMBERS, price], mappings={"properties": NUMBER_FIELDS})
+    cluster.request("PUT", path(index, "_settings"), {f"index.{kind}_pipeline": counting_pipeline})
+    report = enrich(cluster, index, TEXT)
+    # A final pipeline cannot be skipped, so the document that an update would change is left as it is.
+    assert (report.written, report.failed) == ((1, 1) if kind == "final" else (2, 0))
+    assert b"12345678901234567.89" in stored_bytes(cluster, index, "0")
+    assert matches(indices, index, {"exists": {"field": "runs"}}) == []
+
+
+def test_a_user_who_cannot_see_every_field_writes_no_whole_document(indices, proxy):
+    index = indices.create([NUMBERS], mappings={"properties": NUMBER_FIELDS})
+    denial = {"items": [{"update": error(400, "security_exception", "field level security is enabled")[1]}]}
+    proxy.intercept = lambda request: (200, denial) if request.writes_documents and b"doc" in request.body else None
+    with pytest.raises(RefusedError, match="field level security"):
+        enrich(proxy.url, index, TEXT)
+    assert stored_bytes(indices.cluster, index, "0") == NUMBERS
+
+
+@pytest.mark.parametrize("version", [2, 5, 1_700_000_000_000])
+def test_external_versions_are_refused_or_kept(cluster, indices, version):
+    index = indices.create(shards=2)
+    indices.put(index, documents(40), version=version, version_type="external")
+    refused(cluster, indices, index, "--versions keep")
+    assert enrich(cluster, index, TEXT, versions="keep").written == 40
+    indices.put(index, documents(40), version=version + 1, version_type="external")
+    assert enrich(cluster, index).written == 40
+    assert not wrong_documents(indices, index)
+    strip(cluster, index)
+    assert {hit["_version"] for hit in indices.hits(index).values()} == {version + 1}
+
+
+def test_external_versions_that_arrive_later_stop_the_run(cluster, indices):
+    index = indices.create(documents(5))
+    enrich(cluster, index, TEXT)
+    indices.put(index, documents(1, start=5), version=900, version_type="external")
+    refused(cluster, indices, index, "--versions keep")
+    assert enrich(cluster, index, versions="ignore").written == 1
+
+
+def test_many_ordinary_updates_do_not_look_like_external_versions(cluster, indices):
+    index = indices.create()
+    for _ in range(6):
+        indices.put(index, documents(3))
+    assert enrich(cluster, index, TEXT).written == 3
+
+
+def test_versions_are_not_kept_where_a_deletion_is_soon_forgotten(cluster, indices):
+    index = indices.create(documents(1), settings={"gc_deletes": "5s"})
+    refused(cluster, indices, index, "gc_deletes", versions="keep")
+
+
+def test_a_versioned_write_that_waited_too_long_is_read_again(indices, proxy, monkeypatch):
+    index = indices.create(documents(3))
+    limit = iter([-1])
+    monkeypatch.setattr("es_ake.worker.tasks.Task._deadline", lambda _, started: started + next(limit, 30))
+    assert enrich(proxy.url, index, TEXT, versions="keep").written == 3
+    assert sum(each.reads_documents for each in proxy.requests) > 1
+
+
+@pytest.mark.parametrize("versions", ["check", "keep"])
+def test_writes_between_our_read_and_our_write_win(cluster, indices, proxy, versions):
+    index = indices.create(documents(4))
+
+    def interfere(_):
+        indices.put(index, {"1": {"text": "Tidal energy."}})
+        cluster.request("DELETE", path(index, "_doc", "2"))
+
+    proxy.once(lambda request: request.writes_documents, interfere)
+    assert enrich(proxy.url, index, TEXT, versions=versions).conflicts == 2
+    sources = indices.sources(index)
+    assert (sorted(sources), sources["1"]["text"]) == (["0", "1", "3"], "Tidal energy.")
+    assert not wrong_documents(indices, index)
+
+
+@pytest.mark.parametrize("recreated", [False, True])
+def test_an_index_deleted_during_the_run_gets_no_write(cluster, indices, proxy, recreated):
+    index = indices.create(documents(3))
+
+    def read_then_delete(request):
+        reply = request.forward()
+        cluster.request("DELETE", path(index))
+        if recreated:
+            indices.create(documents(3, start=10), name=index)
+        return reply
+
+    proxy.once(lambda request: request.reads_documents, read_then_delete)
+    with pytest.raises(AkeError, match="deleted or replaced"):
+        enrich(proxy.url, index, TEXT)
+    assert not any(each.writes_documents for each in proxy.requests)
+
+
+def test_routed_documents_are_found_even_with_one_id_on_several_shards(cluster, indices):
+    index = indices.create(shards=4, mappings={"_routing": {"required": True}})
+    for number, routing in enumerate("abcdefgh"):
+        indices.put(index, {"same": {"text": sentence(number)}}, routing=routing)
+    total = cluster.search(index, {})["hits"]["total"]["value"]
+    assert enrich(cluster, index, TEXT).written == total > 1
+    assert all(hit["_source"]["ake_keywords"] for hit in cluster.search(index, {})["hits"]["hits"])
+
+
+def test_join_children_and_nested_objects_survive(cluster, indices):
+    properties = {"tie": {"type": "join", "relations": {"post": "reply"}}, "parts": {"type": "nested"}}
+    index = indices.create({"p": {"text": sentence(0), "tie": "post"}}, shards=3, mappings={"properties": properties})
+    child = {"text": sentence(1), "tie": {"name": "reply", "parent": "p"}, "parts": [{"a": 1}, {"a": 2}]}
+    indices.put(index, {"c": child}, routing="p")
+    assert enrich(cluster, index, TEXT).written == 2
+    nested = {"nested": {"path": "parts", "query": {"term": {"parts.a": 2}}}}
+    assert matches(indices, index, {"has_child": {"type": "reply", "query": nested}}) == ["p"]
+
+
+def test_an_alias_over_several_indices_is_written_index_by_index(cluster, indices):
+    alias = indices.name()
+    for start in (0, 5):
+        indices.create(documents(5, start), aliases={alias: {"is_write_index": bool(start)}})
+    assert enrich(cluster, alias, TEXT).written == 10
+    assert not wrong_documents(indices, alias)
+
+
+@pytest.mark.parametrize("dynamic", ["strict", False, True])
+def test_the_mapping_comes_first_and_the_owners_meta_stays(cluster, indices, dynamic):
+    mappings = {"dynamic": dynamic, "_meta": {"owner": "us"}, "properties": {"text": {"type": "text"}}}
+    index = indices.create([{"text": "Tidal energy"}], mappings=mappings)
+    enrich(cluster, index, TEXT)
+    assert matches(indices, index, {"term": {"ake_keywords": "tidal energy"}}) == ["0"]
+    assert cluster.request("GET", path(index, "_mapping"))[index]["mappings"]["_meta"] == {"owner": "us"}
+
+
+@pytest.mark.parametrize("mappings", [{"properties": {"ake_keywords": {"type": "keyword"}}}, {"dynamic": False}])
+def test_the_owners_field_of_our_name_is_left_alone(cluster, indices, mappings):
+    index = indices.create([{"text": sentence(0), "ake_keywords": ["featured"]}], mappings=mappings)
+    refused(cluster, indices, index, "did not make")
+    with pytest.raises(RefusedError):
+        strip(cluster, index)
+    enrich(cluster, index, TEXT, output={"keywords": "topics"})
+    enrich(cluster, index, force=True)
+    strip(cluster, index)
+    assert indices.sources(index)["0"] == {"text": sentence(0), "ake_keywords": ["featured"]}
+
+
+def test_odd_json_fails_alone_or_goes_through_untouched(cluster, indices):
+    half_emoji = rb'{"text": "Solar panels \ud83d", "big": 0.12345678901234567890}'
+    index = indices.create([half_emoji, {"text": sentence(1)}])
+    try:
+        indices.put(index, {"comment": b'{"text": "Wind farms" /* two */}'})
+        commented = 1
+    except (AssertionError, ResponseError):
+        commented = 0
+    report = enrich(cluster, index, TEXT)
+    assert (report.written, report.failed) == (2, commented)
+    assert rb'"Solar panels \ud83d"' in stored_bytes(cluster, index, "0")
+
+
+def test_a_read_only_or_closed_index_is_refused_alone_and_left_out_among_others(cluster, indices):
+    blocked, closed, _ = (indices.create(documents(2, start)) for start in (0, 2, 4))
+    cluster.request("PUT", path(blocked, "_block", "write"))
+    cluster.request("POST", path(closed, "_close"))
+    refused(cluster, indices, blocked, "index.blocks.write")
+    with pytest.raises(RefusedError, match="closed"):
+        enrich(cluster, closed, TEXT)
+    report = enrich(cluster, f"{indices.prefix}*", TEXT)
+    assert (report.written, list(report.left_out)) == (2, [blocked])
+
+
+def test_a_block_during_the_run_keeps_the_cursor(cluster, indices, proxy):
+    index = indices.create(documents(5))
+    proxy.once(
+        lambda each: each.writes_documents, lambda _: cluster.request("PUT", path(index, "_block", "write")) and None
+    )
+    with pytest.raises(AkeError, match="takes no writes"):
+        enrich(proxy.url, index, TEXT)
+    cluster.request("PUT", path(index, "_settings"), {"index.blocks.write": None})
+    assert enrich(cluster, index).written == 5
+
+
+def test_an_unassigned_shard_is_never_taken_for_done(server_url, indices):
+    index = indices.name()
+    settings = {"number_of_shards": 2, "number_of_replicas": 0, "routing.allocation.total_shards_per_node": 1}
+    indices.cluster.request("PUT", path(index), {"settings": settings}, wait_for_active_shards=0)
+    healthy, state = indices.create(), State(indices.cluster)
+    enrich(server_url, healthy, TEXT)
+    state.put({resolve(indices.cluster, index)[0].uuid: state.jobs(resolve(indices.cluster, healthy))[0]})
+    with pytest.raises(AkeError, match=r"shards of .* are unavailable"):
+        enrich(connect(server_url, patience=0.3), index, auto_profile=False)
+
+
+def test_writes_are_found_before_a_refresh_or_a_translog_sync(cluster, indices):
+    index = indices.create(
+        settings={"refresh_interval": -1, "translog.durability": "async", "translog.sync_interval": "1h"}
+    )
+    cluster.request("PUT", path(index, "_doc", "0"), {"text": sentence(0)})
+    assert enrich(cluster, index, TEXT).written == 1
+    assert enrich(cluster, index).written == 0
+
+
+def test_a_shrunken_index_repeats_sequence_numbers_and_loses_no_document(cluster, indices):
+    wide, narrow = indices.create(documents(48), shards=4), indices.name()
+    cluster.request("PUT", path(wide, "_block", "write"))
+    settings = {"index.number_of_shards": 1, "index.blocks.write": None, "index.number_of_replicas": 0}
+    cluster.request("PUT", path(wide, "_shrink", narrow), {"settings": settings}, wait_for_active_shards=1)
+    assert enrich(cluster, narrow, TEXT, batch_size=3).written == 48
+
+
+def test_a_restored_snapshot_rewinds_the_cursor(cluster, indices):
+    index, repository = indices.create(documents(5)), indices.name()
+    try:
+        cluster.request("PUT", path("_snapshot", repository), {"type": "fs", "settings": {"location": repository}})
+    except ResponseError:
+        pytest.skip("The server has no path.repo.")
+    cluster.request("PUT", path("_snapshot", repository, "s"), {"indices": index}, wait_for_completion=True)
+    enrich(cluster, index, TEXT)
+    cluster.request("POST", path(index, "_close"))
+    cluster.request(
+        "POST", path("_snapshot", repository, "s", "_restore"), {"indices": index}, wait_for_completion=True
+    )
+    cluster.request("DELETE", path("_snapshot", repository))
+    indices.put(index, documents(10, start=5))
+    assert enrich(cluster, index).written == 15
+    assert not wrong_documents(indices, index)
+
+
+def test_a_search_pipeline_does_not_change_what_is_written_back(cluster, indices, opensearch_only):
+    index, name = indices.create([NUMBERS], mappings={"properties": NUMBER_FIELDS}), indices.name()
+    rename = {"rename_field": {"field": "code", "target_field": "renamed", "ignore_missing": True}}
+    cluster.request("PUT", path("_search", "pipeline", name), {"response_processors": [rename]})
+    cluster.request("PUT", path(index, "_settings"), {"index.search.default_pipeline": name})
+    assert enrich(cluster, index, TEXT).written == 1
+    cluster.request("DELETE", path("_search", "pipeline", name))
+    assert b'"code":1.10' in stored_bytes(cluster, index, "0")
+
+
+def test_derived_source_gets_no_lists_that_depend_on_order(cluster, indices, opensearch_only):
+    properties = {"text": {"type": "text", "store": True}, "n": {"type": "long"}}
+    try:
+        index = indices.create(
+            documents(5), settings={"derived_source.enabled": True}, mappings={"properties": properties}
+        )
+    except ResponseError:
+        pytest.skip("This version has no derived source.")
+    assert enrich(cluster, index, TEXT).written == 5
+    indices.put(index, {"0": {"doc": {"n": 7}}}, "update")
+    assert enrich(cluster, index).written == 0
+    source = indices.sources(index)["1"]
+    assert source["ake_keywords"]
+    assert "ake_labels" not in source
+    assert owners_part(source) == documents(2)["1"]

@@ -1,0 +1,35 @@
+from hypothesis import given
+from hypothesis import strategies as st
+
+from es_ake.cluster.indices import Position
+from es_ake.worker.lanes import Lane
+from es_ake.worker.report import Counts
+from es_ake.worker.tasks import Outcome
+
+
+@given(st.sets(st.integers(0, 10**9), min_size=1, max_size=300), st.integers(1, 40), st.randoms())
+def test_every_document_is_read_once_and_the_cursor_never_passes_an_unread_one(numbers, size, chance):
+    lane, unread, running = Lane(0, -1, Position(max(numbers), max(numbers), len(numbers))), set(numbers), []
+    for _ in range(100_000):
+        if lane.has_more and (not running or (len(running) < 4 and chance.random() < 0.5)):
+            running.append(lane.take(size))
+        elif running:
+            span = running.pop(chance.randrange(len(running)))
+            inside = sorted(number for number in numbers if span.after < number <= span.until)
+            assert unread >= set(inside[:size])
+            unread -= set(inside[:size])
+            reached = inside[size] - 1 if len(inside) > size else span.until
+            lane.finish(span, size, Outcome(reached, Counts(read=len(inside[:size]))))
+            assert all(number > lane.done for number in unread)
+        else:
+            break
+    assert (unread, lane.done, lane.lag) == (set(), max(numbers), 0)
+
+
+def test_own_writes_are_skipped_only_when_nobody_wrote_among_them():
+    def done_after(own_writes):
+        lane = Lane(0, -1, Position(2, 2, 3))
+        lane.finish(lane.take(10), 10, Outcome(2, Counts(read=3), own_writes=own_writes))
+        return lane.done_with_own_writes(Position(9, 9, 3))
+
+    assert (done_after([3, 4, 5]), done_after([3, 5, 6])) == (5, 2)

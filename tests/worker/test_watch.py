@@ -1,0 +1,103 @@
+import json
+import signal
+import socket
+import threading
+import time
+import urllib.request
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+
+import pytest
+
+from es_ake import RefusedError, enrich, strip, watch
+from es_ake.cluster.transport import path
+from es_ake.worker.report import Monitor
+from tests.worker.support import command, documents, eventually, sentence, wrong_documents
+
+TEXT = ["text"]
+
+
+@contextmanager
+def watching(cluster, index, fields=(), **settings):
+    stop, monitor = threading.Event(), Monitor()
+    with ThreadPoolExecutor(1) as thread:
+        running = thread.submit(watch, cluster, index, fields, stop=stop, monitor=monitor, interval=0.05, **settings)
+        try:
+            eventually(lambda: monitor.caught_up_at or running.done())
+            yield monitor
+        finally:
+            stop.set()
+            running.result()
+
+
+def test_new_edited_and_reindexed_documents_are_enriched(cluster, indices):
+    index = indices.create(documents(3), shards=2)
+    enrich(cluster, index, TEXT, top=3)
+    with watching(cluster, index) as monitor:
+        indices.put(index, documents(1, start=3) | {"0": {"text": sentence(0)}})
+        indices.put(index, {"1": {"doc": {"text": "Tidal energy."}}}, "update")
+        eventually(lambda: monitor.report.written == 3)
+    assert not wrong_documents(indices, index, top=3)
+
+
+def test_an_idle_watcher_only_asks_for_statistics(indices, proxy, monkeypatch):
+    monkeypatch.setattr("es_ake.worker.enrichment.REPLAN_SECONDS", 600)
+    with watching(proxy.url, indices.create(documents(3)), TEXT):
+        eventually(lambda: all("_stats" in each.path for each in proxy.requests[-5:]))
+        proxy.requests.clear()
+        eventually(lambda: len(proxy.requests) > 5)
+    assert all("_stats" in each.path for each in proxy.requests)
+
+
+def test_a_data_stream_is_followed_through_a_rollover(cluster, indices, data_stream):
+    stream = data_stream()
+    dated = {key: {**each, "@timestamp": 1} for key, each in documents(4).items()}
+    indices.put(stream, {key: dated[key] for key in "01"}, "create")
+    with watching(cluster, stream, TEXT, top=2) as monitor:
+        cluster.request("POST", path(stream, "_rollover"))
+        indices.put(stream, {key: dated[key] for key in "23"}, "create")
+        eventually(lambda: monitor.report.written == 4)
+    assert not wrong_documents(indices, stream, top=2)
+
+
+def test_a_pattern_gains_and_loses_indices_and_an_unsafe_one_is_left_out(cluster, indices):
+    with watching(cluster, f"{indices.prefix}-*", TEXT) as monitor:
+        first = indices.create(documents(2))
+        eventually(lambda: monitor.report.written == 2)
+        cluster.request("DELETE", path(first))
+        unsafe = indices.create(documents(2), mappings={"_source": {"excludes": ["n"]}})
+        indices.create(documents(3), name=first)
+        eventually(lambda: monitor.report.written == 5 and list(monitor.report.left_out) == [unsafe])
+    assert {hit["_version"] for hit in indices.hits(unsafe).values()} == {1}
+
+
+def test_a_watcher_follows_new_settings_and_does_not_undo_a_strip(cluster, indices):
+    index = indices.create(documents(3))
+    with watching(cluster, index, TEXT, top=1) as monitor:
+        enrich(cluster, index, top=2, change_settings=True)
+        indices.put(index, documents(1, start=3))
+        eventually(lambda: not wrong_documents(indices, index, top=2))
+        strip(cluster, index)
+        eventually(lambda: index in monitor.report.left_out)
+        time.sleep(0.2)
+    assert indices.sources(index) == documents(4)
+
+
+def test_watching_needs_settings(cluster, indices):
+    with pytest.raises(RefusedError, match="--field"):
+        watch(cluster, indices.create(documents(1)))
+
+
+def test_the_command_logs_json_serves_metrics_and_stops_cleanly(server_url, indices):
+    index = indices.create(documents(3))
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        port = listener.getsockname()[1]
+    options = ("--field", "text", "--workers", 1, "--log-json", "--metrics-port", port)
+    with command(server_url, "watch", index, *options) as process:
+        entries = map(json.loads, process.stderr)
+        assert next(entry for entry in entries if "written" in entry)["written"] == 3
+        metrics = urllib.request.build_opener(urllib.request.ProxyHandler({})).open(f"http://127.0.0.1:{port}").read()
+        process.send_signal(signal.SIGTERM)
+        assert process.wait(30) == 0
+    assert b'es_ake_documents_total{outcome="written"} 3.0' in metrics
+    assert b"es_ake_lag_operations 0.0" in metrics
