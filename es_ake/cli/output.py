@@ -150,7 +150,8 @@ class Progress:
         if self._live is None:
             self._live = Live(console=Console(stderr=True), transient=True, auto_refresh=False, redirect_stdout=False)
             self._live.start()
+        room = self._live.console.width - len(self.label) - len(status) - 2
+        bar = ProgressBar(total=None if fraction is None else 1, completed=fraction or 0, width=min(max(room, 8), 30))
         line = Table.grid(padding=(0, 1))
-        bar = ProgressBar(total=None if fraction is None else 1, completed=fraction or 0, width=24)
         line.add_row(Text(safe_text(self.label)), bar, Text(status))
         self._live.update(line, refresh=True)

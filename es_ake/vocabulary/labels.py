@@ -1,6 +1,7 @@
 """From a label as a catalogue spells it to the phrases that a text would use."""
 
 import re
+import unicodedata
 
 MAX_LABEL_CHARS = 2_000
 
@@ -15,6 +16,11 @@ def label_fault(label: str) -> str | None:
     if not label.isprintable() and _CONTROL.search(label):
         return f"the term {label[:60]!r} holds a control character"
     return None
+
+
+def tidy(text: str) -> str:
+    """With single spaces and composed accents, whichever program saved it."""
+    return unicodedata.normalize("NFC", " ".join(text.split()))
 
 
 def without_tag(label: str) -> str:

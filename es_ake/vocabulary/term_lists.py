@@ -10,7 +10,7 @@ from typing import NamedTuple
 from es_ake.files import FileError, Stream, open_streams
 from es_ake.files.streams import is_undecoded
 from es_ake.files.tables import Row, column_key, column_names, named_cells, table_rows
-from es_ake.vocabulary.labels import label_fault
+from es_ake.vocabulary.labels import label_fault, tidy
 from es_ake.vocabulary.thesaurus import Thesaurus
 
 log = logging.getLogger(__name__)
@@ -89,7 +89,7 @@ def _is_table(stream: Stream) -> bool:
 
 def _line_entries(stream: Stream) -> Iterator[tuple[int, Entry]]:
     first = True
-    for number, line in enumerate(map(_spaced, stream.lines()), 1):
+    for number, line in enumerate(map(tidy, stream.lines()), 1):
         if is_undecoded(line):
             raise FileError(stream.name, number, stream.undecoded)
         if line and not line.startswith("# "):
@@ -123,28 +123,24 @@ def _table_entries(stream: Stream) -> Iterator[tuple[int, Entry]]:
 
 
 def _entry(stream: Stream, line: int, cells: dict[str, str]) -> Entry:
-    if not (label := _spaced(cells["label"])):
+    if not (label := tidy(cells["label"])):
         raise FileError(stream.name, line, "this row has no label")
     flag = cells.get("pref")
     if flag is not None and flag.strip().lower() not in _TRUTHS:
         raise FileError(stream.name, line, f"{flag!r} does not say whether the label is preferred. Write 1 or 0")
     broader, synonyms, schemes = (
-        tuple(filter(None, map(_spaced, _SEVERAL.split(cells[role])))) if role in cells else ()
+        tuple(filter(None, map(tidy, _SEVERAL.split(cells[role])))) if role in cells else ()
         for role in ("broader", "synonyms", "scheme")
     )
     preferred = None if flag is None else _TRUTHS[flag.strip().lower()]
-    return Entry(label, _spaced(cells.get("id", "")), preferred, broader, synonyms, schemes)
+    return Entry(label, tidy(cells.get("id", "")), preferred, broader, synonyms, schemes)
 
 
 def _headless_entry(stream: Stream, row: Row) -> Entry:
-    match [cell for cell in map(_spaced, row.cells) if cell]:
+    match [cell for cell in map(tidy, row.cells) if cell]:
         case [label] if not row.fault:
             return Entry(label)
         case [uri, label, *_] if not row.fault and re.match("<?https?://", uri):
             return Entry(label, uri.strip("<>"))
     cause = "there are several cells, and no header says which is the term. Add one that names a column `label`"
     raise FileError(stream.name, row.line, row.fault or f"{cause}, and quote any term that holds the separator")
-
-
-def _spaced(text: str) -> str:
-    return " ".join(text.split())

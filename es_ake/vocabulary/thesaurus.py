@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from es_ake.errors import RefusedError
 from es_ake.text.keys import term_key
-from es_ake.vocabulary.labels import label_fault, phrasings
+from es_ake.vocabulary.labels import label_fault, phrasings, tidy
 from es_ake.vocabulary.mapped import reachable
 
 log = logging.getLogger(__name__)
@@ -45,7 +45,7 @@ class Thesaurus:
             )
         if fault := label_fault(label):
             log.warning("Leaving out a label of %s: %s.", concept, fault)
-        elif label := " ".join(label.split()):
+        elif label := tidy(label):
             self.labels[concept].append((label, preferred))
 
 

@@ -65,7 +65,7 @@ def test_rdf_xml_may_abbreviate_with_entities(build):
 
 def test_skos_labels_are_chosen_by_language(build, tmp_path):
     build("a.ttl", SKOS, "agrovoc")
-    french = build("a.ttl", SKOS, "agrovoc", language="fr-FR")
+    french = build("a.ttl", SKOS.replace("é", "e\u0301"), "agrovoc", language="fr-FR")
     assert describe(french, "céréales") == ("Céréales", True, ["Cultures"])
     assert "maize" not in french.trie
     assert {name: (v.language, v.contexts) for name, v in installed(tmp_path / "home").items()} == {
