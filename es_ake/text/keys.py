@@ -9,8 +9,12 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 from operator import add
+from typing import TYPE_CHECKING
 
 from es_ake.text.lexicon import UNKNOWN, english
+
+if TYPE_CHECKING:
+    from es_ake.text.languages.spelling import Spelling
 
 KEY_VERSION = 1
 """Rises when a phrase's key changes, because vocabularies and profiles store keys."""
@@ -28,6 +32,8 @@ _HYPHENATED_BEFORE_DIGITS = ("covid", "cov")
 
 def term_key(phrase: str, language: str = "en") -> str:
     """The key of a phrase: its words' keys with single spaces between; empty if it has no word."""
+    if language != "en":
+        return _other_spelling(language).key(phrase)
     return " ".join(filter(None, map(_remembered_word_key, phrase.split())))
 
 
@@ -38,7 +44,14 @@ def term_keys(phrases: Iterable[str], language: str = "en") -> Iterator[str]:
 
 def facet_value(phrase: str, language: str = "en") -> str:
     """The `Keyword.value` that a phrase gets."""
-    return key_value(term_key(phrase, language))
+    return key_value(term_key(phrase, language), language)
+
+
+@cache
+def _other_spelling(language: str) -> "Spelling":
+    from es_ake.text.languages.spelling import spelling_of
+
+    return spelling_of(language)
 
 
 def word_key(word: str) -> str:
@@ -98,8 +111,10 @@ def _unlisted_key(word: str) -> str:
     return word.replace("isation", "ization")
 
 
-def key_value(key: str) -> str:
+def key_value(key: str, language: str = "en") -> str:
     """The readable form of a key."""
+    if language != "en":
+        return _other_spelling(language).value(key)
     if " " not in key:
         return key
     pieces = key.split(" ")

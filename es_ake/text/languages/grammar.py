@@ -1,0 +1,145 @@
+"""The part that each token can play in a keyword, from its word's kind and its neighbours. It stands in for a tagger."""
+
+import numpy as np
+
+from es_ake.kernels import Array, inlined, kernel
+from es_ake.text.languages.lexicon import Kind
+from es_ake.text.roles import (
+    ADJECTIVE,
+    ADVERB,
+    AND,
+    BY_TAG,
+    CLOSES,
+    COMMA,
+    CONNECTS,
+    CONTINUES,
+    GERUND,
+    NAME,
+    NOUN,
+    NUMERAL,
+    OF,
+    OPENS,
+    PARTICIPLE,
+    PREPOSITION,
+    STANDS_ALONE,
+    STOP,
+    THE,
+    VERB,
+    A,
+)
+from es_ake.text.words import ALL_CAPITALS, CAPITALISED, CONNECTOR, FOREIGN, FUNCTION, ONE_LETTER, VAGUE, VAGUE_ALONE
+
+NOUN_FIRST, NOUN_LAST, ANY_ORDER = range(3)
+"""Where a phrase has its noun: "langue naturelle", "natürliche Sprache", or wherever content words meet."""
+
+_ANYWHERE = OPENS | CONTINUES | CLOSES | STANDS_ALONE
+_FOREIGN_WORDS_A_SENTENCE = 2
+_UNKNOWN, _NOUN, _NAME, _MOSTLY_NOUN = map(int, (Kind.UNKNOWN, Kind.NOUN, Kind.NAME, Kind.MOSTLY_NOUN))
+
+
+@kernel
+def assign_roles(words: Array, word_ids: Array, breaks: Array, order: int) -> tuple[Array, Array]:
+    """Each token's role and uses, where `settled_tag` holds a word's Kind. A sentence in English has no uses."""
+    roles, uses = np.empty(len(word_ids), np.uint8), np.zeros(len(word_ids), np.uint8)
+    start = 0
+    while start < len(word_ids):
+        end, foreign, native, lower_case, capitals = start, 0, 0, 0, 0
+        while end < len(word_ids) and (end == start or not breaks[end]):
+            word = words[word_ids[end]]
+            foreign += word.flags & FOREIGN != 0
+            native += word.flags & (FUNCTION | FOREIGN) == FUNCTION and word.key_end - word.key_start > 1
+            lower_case += word.role == BY_TAG and not word.flags & CAPITALISED
+            capitals += word.flags & ALL_CAPITALS != 0
+            end += 1
+        is_foreign = foreign >= _FOREIGN_WORDS_A_SENTENCE and foreign > 2 * native
+        is_shouted = capitals > 2 and not lower_case
+
+        previous, previous_kind, follows_noun = STOP, 0, False
+        for token in range(start, end):
+            word, after = words[word_ids[token]], words[word_ids[min(token + 1, end - 1)]]
+            role, flags, kind = int(word.role), word.flags, word.settled_tag
+            following, following_kind = (int(after.role), after.settled_tag) if token + 1 < end else (STOP, 0)
+            stands_out = flags & CAPITALISED != 0 and token > start and not is_shouted
+            if flags & (FUNCTION | ALL_CAPITALS | ONE_LETTER) == FUNCTION | ALL_CAPITALS and not is_shouted:
+                role = NAME  # the "UE" and "SE" that are no pronouns
+            elif role == BY_TAG and order == NOUN_FIRST:
+                is_name = stands_out and lower_case > 0
+                role = _noun_first_role(kind, is_name, previous, previous_kind, following, following_kind)
+            elif role == BY_TAG and order == NOUN_LAST:
+                is_modifier = following == BY_TAG and following_kind < Kind.MOSTLY_VERB
+                role = _noun_last_role(kind, stands_out, is_modifier)
+            elif role == BY_TAG:
+                role = _plain_role(kind)
+            if not is_foreign:
+                uses[token] = _uses(role, flags, kind, order, follows_noun)
+            follows_noun = role <= NAME or (follows_noun and (role <= ADVERB or role == AND))
+            roles[token], previous, previous_kind = role, role, kind
+        start = end
+    return roles, uses
+
+
+@inlined
+def _plain_role(kind: int) -> int:
+    if kind == Kind.NAME:
+        return NAME
+    if kind == Kind.VERBAL_NOUN:
+        return GERUND
+    if kind == Kind.ADJECTIVE:
+        return ADJECTIVE
+    if kind == Kind.PARTICIPLE:
+        return PARTICIPLE
+    if kind == Kind.ADVERB:
+        return ADVERB
+    return VERB if Kind.MOSTLY_VERB <= kind <= Kind.VERB else NOUN
+
+
+@inlined
+def _noun_first_role(
+    kind: int, is_name: bool, previous: int, previous_kind: int, following: int, following_kind: int
+) -> int:
+    noun_is_due = previous in (THE, A, OF, PREPOSITION, NUMERAL)
+    if is_name:
+        return ADJECTIVE if Kind.ADJECTIVE <= kind <= Kind.PARTICIPLE and previous <= PARTICIPLE else NAME
+    if kind == Kind.ADJECTIVE:
+        precedes_noun = following == BY_TAG and following_kind in (_NOUN, _MOSTLY_NOUN)
+        return NOUN if (noun_is_due or previous == STOP) and not precedes_noun else ADJECTIVE
+    if kind == Kind.PARTICIPLE:
+        return NOUN if noun_is_due else PARTICIPLE if previous <= ADVERB or previous == AND else VERB
+    if Kind.MOSTLY_NOUN <= kind <= Kind.MOSTLY_VERB:
+        if noun_is_due:
+            return NOUN if kind == Kind.MOSTLY_NOUN or previous in (THE, A) or not THE <= following <= A else VERB
+        if previous_kind == Kind.SUBJECT or THE <= following <= A:
+            return VERB
+        if previous in (STOP, COMMA, AND) and following == OF:
+            return NOUN
+    return _plain_role(kind)
+
+
+@inlined
+def _noun_last_role(kind: int, stands_out: bool, is_modifier: bool) -> int:
+    """German capitalises its nouns, but not every writer does."""
+    if Kind.ADJECTIVE <= kind <= Kind.PARTICIPLE:
+        return ADJECTIVE if is_modifier else NOUN if stands_out else ADVERB
+    if stands_out:
+        return NAME if kind in (_UNKNOWN, _NAME) else NOUN
+    return _plain_role(kind)
+
+
+@inlined
+def _uses(role: int, flags: int, kind: int, order: int, follows_noun: bool) -> int:
+    if role > VERB or (flags & FUNCTION and role != NAME):
+        return CONNECTS if flags & CONNECTOR else 0
+    if role == NUMERAL:
+        return CONTINUES | CLOSES if order != ANY_ORDER or flags & ONE_LETTER else 0
+    if role <= GERUND:
+        uses = _ANYWHERE
+    elif order == ANY_ORDER:
+        # Chinese uses most verbs and adjectives as nouns too.
+        uses = 0 if kind == Kind.VERB or role == ADVERB else _ANYWHERE ^ (STANDS_ALONE if flags & ONE_LETTER else 0)
+    elif role >= ADVERB:
+        uses = 0
+    else:
+        uses = CONTINUES | (CLOSES if order == NOUN_FIRST and follows_noun else OPENS)
+    if flags & VAGUE:
+        uses &= ~(OPENS | STANDS_ALONE)
+    return uses & ~STANDS_ALONE if flags & VAGUE_ALONE else uses

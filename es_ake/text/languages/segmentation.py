@@ -1,0 +1,58 @@
+"""Tokens for languages whose words do not end where their spaces are. The one tokeniser reads an edited copy."""
+
+import re
+from collections.abc import Iterable
+from functools import cache
+
+import numpy as np
+
+from es_ake.kernels import Array
+from es_ake.text.characters import CLASSES
+from es_ake.text.scripts import UNSPACED
+from es_ake.text.tokeniser import LINE, NO_BREAK, SENTENCE, tokenise
+
+_SPACE, _NEWLINE, _LETTER = map(ord, " \nx")
+_PAST_UNSPACED = 0x323B0
+
+
+def text_of(chars: Array) -> str:
+    """The reverse of `code_points`."""
+    return chars.tobytes().decode("utf-32-le")
+
+
+def tokenise_edited(chars: Array, text_starts: Array, text_ends: Array, cuts: Array, glued: Array) -> tuple[Array, ...]:
+    """What `tokenise` gives, if a token ends before each of `cuts` and each of `glued` counts as a letter."""
+    edited = chars.copy()
+    edited[glued] = _LETTER
+    edited = np.insert(edited, cuts, _SPACE)
+    moved = (positions + cuts.searchsorted(positions, "right") for positions in (text_starts, text_ends))
+    starts, ends, *rest = tokenise(edited, CLASSES, *moved)
+    origins = np.insert(np.arange(len(chars), dtype=np.int32), cuts, 0)
+    return origins[starts], origins[ends - 1] + 1, *rest
+
+
+def tokenise_unspaced(chars: Array, text_starts: Array, text_ends: Array, words: Iterable[str]) -> tuple[Array, ...]:
+    """What `tokenise` gives, if `words` is all of `chars` as a segmenter split it.
+
+    The segmenter has no say within other scripts, so terms and addresses stay whole there.
+    """
+    is_unspaced = _unspaced().take(chars, mode="clip")
+    cuts = np.fromiter(map(len, words), np.int64).cumsum()[:-1]
+    cuts = cuts[is_unspaced[cuts - 1] | is_unspaced[cuts]]
+    starts, ends, breaks, *rest = tokenise_edited(chars, text_starts, text_ends, cuts, cuts[:0])
+    # Here a space or a line break is punctuation.
+    after_gap = 1 + (starts[1:] > ends[:-1]).nonzero()[0]
+    after_gap = after_gap[breaks[after_gap] == NO_BREAK]
+    breaks[after_gap[is_unspaced[ends[after_gap - 1] - 1] & is_unspaced[starts[after_gap]]]] = SENTENCE
+    breaks[after_gap[chars[ends[after_gap - 1]] == _NEWLINE]] = LINE
+    return starts, ends, breaks, *rest
+
+
+@cache
+def _unspaced() -> Array:
+    """Which code points are of a script without spaces. The last one stands for all that follow."""
+    points = np.arange(_PAST_UNSPACED, dtype=np.uint32)
+    flags = np.zeros(_PAST_UNSPACED + 1, np.bool_)
+    for run in re.finditer(f"[{UNSPACED}]+", points.tobytes().decode("utf-32-le", "replace")):
+        flags[run.start() : run.end()] = True
+    return flags

@@ -1,0 +1,124 @@
+"""Keys and facet values in languages other than English. Both keep accents, and neither holds a stem."""
+
+import unicodedata
+from collections.abc import Iterator
+from functools import cache, lru_cache
+
+import regex
+
+from es_ake.text.languages.lexicon import ROMANCE, Kind, Lexicon, lexicon_of
+from es_ake.text.scripts import UNSPACED
+
+NAME_DOTS = "·・"
+
+_LETTER = rf"[[\p{{L}}\p{{M}}\p{{N}}\u200c\u200d]--[{UNSPACED}]]"
+_WORD = rf"(?:(?<!\S)\.(?=net\b))?{_LETTER}+(?:[.&'·-]{_LETTER}+)*(?:\+\+?(?!{_LETTER})|#(?!{_LETTER}))?"
+_IS_UNSPACED = regex.compile(rf"[{UNSPACED}{NAME_DOTS}]").match
+_DOTTED_INITIALS = regex.compile(r"(?:\p{L}\.)+\p{L}")
+# The last three undo what NFKC and lower-casing do to a Thai vowel, its Lao twin and the Turkish İ.
+_PLAIN_FORMS = {"’": "'", "ʼ": "'", "–": "-", "\u0e4d\u0e32": "\u0e33", "\u0ecd\u0eb2": "\u0eb3", "i\u0307": "i"}
+_SHORTEST_KNOWN_ENDING, _LONGEST_KNOWN_ENDING = 4, 24
+# How much commoner than its singular, in Zipf units, a plural must be for a value to use it.
+_PLURAL_HEAD, _PLURAL_COMPLEMENT = 0.6, 0.0
+
+
+class Spelling:
+    """Folds letter case.
+
+    In a script without spaces each character is a word of the key, so that the key is the same however the
+    phrase was segmented.
+    """
+
+    def __init__(self, code: str) -> None:
+        self.lexicon = lexicon_of(code)
+        elided = "|".join(sorted(self.lexicon.classes["elided"])) or "(?!)"
+        self._words = regex.compile(rf"(?V1)[{UNSPACED}{NAME_DOTS}&]|(?:{elided})'|{_WORD}").findall
+        self._word_key = lru_cache(1 << 15)(self._read_word_key)
+
+    def key(self, phrase: str) -> str:
+        """The key of a word or phrase; empty if it has no word."""
+        if phrase.isascii():
+            phrase = phrase.lower()
+        else:
+            phrase = unicodedata.normalize("NFKC", phrase).lower()
+            for form, plain in _PLAIN_FORMS.items():
+                phrase = phrase.replace(form, plain)
+        return " ".join(map(self._word_key, self._words(phrase)))
+
+    def _read_word_key(self, word: str) -> str:
+        if word.isalpha():
+            return self._base(word)
+        if _DOTTED_INITIALS.fullmatch(word):
+            return word.replace(".", "")
+        return "-".join(map(self._base, word.removesuffix("'s").split("-")))
+
+    def _base(self, word: str) -> str:
+        return word
+
+    def value(self, key: str) -> str:
+        """The readable form of a key."""
+        value = ""
+        for word in self._inflected(key.split(" ")):
+            is_solid = not value or value[-1] == "'" or _IS_UNSPACED(value[-1]) or _IS_UNSPACED(word)
+            value += word if is_solid else f" {word}"
+        return value
+
+    def _inflected(self, words: list[str]) -> list[str]:
+        return words
+
+
+class InflectedSpelling(Spelling):
+    """Also folds plurals and grammatical case."""
+
+    def _base(self, word: str) -> str:
+        if (base := self.lexicon.base(word)) is not None:
+            return base
+        ending = known_ending(self.lexicon, word)
+        return word.removesuffix(ending) + (self.lexicon.base(ending) or "")
+
+
+class RomanceSpelling(InflectedSpelling):
+    """A key is all singulars. Its value has the plural where the language wants one, as in "base de datos"."""
+
+    def _inflected(self, words: list[str]) -> list[str]:
+        inflected: list[str] = []
+        for before, group in self._groups(words):
+            pieces = [word.split("-") for word in group]
+            if self._is_plural([piece for word in pieces for piece in word], before):
+                group = ["-".join(map(self.lexicon.plural, word)) for word in pieces]
+            inflected += [before, *group] if before else group
+        return inflected
+
+    def _groups(self, words: list[str]) -> Iterator[tuple[str, list[str]]]:
+        """The runs of words that agree in number, each with the function word before it."""
+        before, start = "", 0
+        for position, word in enumerate(words):
+            if self.lexicon.kind(word) >= Kind.FUNCTION:
+                yield before, words[start:position]
+                before, start = word, position + 1
+        yield before, words[start:]
+
+    def _is_plural(self, words: list[str], before: str) -> bool:
+        lexicon, classes = self.lexicon, self.lexicon.classes
+        if before in classes["plural_articles"] or " ".join(words) in classes["plural_phrases"]:
+            return True
+        if before in classes["singular_articles"] or not words:
+            return False
+        if (plural := lexicon.plural(words[0])) == words[0]:
+            return False
+        excess = lexicon.zipf(plural) - lexicon.zipf(words[0])
+        return excess > (_PLURAL_COMPLEMENT if before else _PLURAL_HEAD)
+
+
+def known_ending(lexicon: Lexicon, word: str) -> str:
+    """The longest content word that a new word ends in, or nothing. "Solarkataster" goes like "Kataster"."""
+    for start in range(max(2, len(word) - _LONGEST_KNOWN_ENDING), len(word) - _SHORTEST_KNOWN_ENDING + 1):
+        if Kind.UNKNOWN < lexicon.kind(word[start:]) < Kind.FUNCTION:
+            return word[start:]
+    return ""
+
+
+@cache
+def spelling_of(code: str) -> Spelling:
+    """A language's spelling, set up once a process."""
+    return (RomanceSpelling if code in ROMANCE else InflectedSpelling if code == "de" else Spelling)(code)
