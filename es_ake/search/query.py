@@ -76,7 +76,8 @@ def _text_dsl(text: str, layout: Layout) -> dict[str, Any]:
 
 def prefix_pattern(prefix: str) -> str:
     """A Lucene regular expression for the values that start so, whatever their case, spaces and hyphens."""
-    return "".join(map(_character_pattern, prefix)) + ".*"
+    # With ".*", OpenSearch 2.19 takes a shortcut that fails when the prefix sorts after a shard's last value.
+    return "".join(map(_character_pattern, prefix)) + ".{0,}"
 
 
 def _character_pattern(character: str) -> str:

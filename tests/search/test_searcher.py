@@ -80,7 +80,14 @@ def test_typical_and_related_keywords_leave_out_the_merely_common(cluster, indic
 
 @pytest.mark.parametrize(
     ("prefix", "expected"),
-    [("Neu", ["neural network"]), ("neural-networks", ["neural network"]), ("c+", ["c++"]), (".*", []), ("eur", [])],
+    [
+        ("Neu", ["neural network"]),
+        ("neural-networks", ["neural network"]),
+        ("c+", ["c++"]),
+        (".*", []),
+        ("eur", []),
+        ("z", []),
+    ],
 )
 def test_suggestions(science, prefix, expected):
     assert [bucket.value for bucket in science.suggest(prefix).buckets] == expected
