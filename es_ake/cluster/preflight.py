@@ -1,6 +1,7 @@
 """What must hold before an index is written to. Most of the harm that these prevent comes with status 200."""
 
 import difflib
+import logging
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
@@ -14,6 +15,8 @@ from es_ake.cluster.state import Job
 from es_ake.cluster.transport import Cluster
 from es_ake.errors import RefusedError
 from es_ake.files import field_parts
+
+log = logging.getLogger(__name__)
 
 VERSIONS_PROBED = 1000
 _AT_INGEST = "Add the keywords as the documents are written instead: `es-ake load --field`, or es_ake.enrich_actions."
@@ -133,17 +136,22 @@ def unconfirmed_inputs(indices: Sequence[Index], fields: Iterable[str]) -> list[
     return [name for name in fields if name in targets or name not in _text_fields(mapped)]
 
 
-def check_inputs(indices: Sequence[Index], fields: Iterable[str], sample: Sequence[Mapping[str, Any]]) -> None:
-    """Refuse an input field that holds no text in any of a sample of documents."""
+def check_inputs(
+    indices: Sequence[Index], job: Job, doubted: Iterable[str], sample: Sequence[Mapping[str, Any]]
+) -> None:
+    """Refuse an input field with no text in a sample, unless it is simply unknown and others may have text."""
     mapped = [pair for index in indices for pair in leaves(index.mapping)]
-    for name in fields:
-        if sample and not any(field_parts(source, [name]) for source in sample):
-            others = [other for other in _text_fields(mapped) if other != name]
-            close = difflib.get_close_matches(name, others, n=1)
-            kind = dict(mapped).get(name, {}).get("type")
-            cause = "It is filled by copy_to. " if kind in _TEXT_TYPES else f"Its type is {kind}. " if kind else ""
-            hint = f"Did you mean {close[0]!r}?" if close else f"The text fields are: {', '.join(others[:30])}."
-            raise RefusedError(f"The field {name!r} holds no text in the _source of {indices[0].name}. {cause}{hint}")
+    others = {other.lower(): other for other in _text_fields(mapped) if other not in job.inputs}
+    empty = [name for name in doubted if sample and not any(field_parts(source, [name]) for source in sample)]
+    for name in empty:
+        problem = f"The field {name!r} holds no text in the _source of {indices[0].name}."
+        if kind := dict(mapped).get(name, {}).get("type"):
+            raise RefusedError(f"{problem} {'copy_to fills it' if kind in _TEXT_TYPES else f'Its type is {kind}'}.")
+        if close := difflib.get_close_matches(name.lower(), others, n=1, cutoff=0.7):
+            raise RefusedError(f"{problem} Did you mean {others[close[0]]!r}?")
+        if name == job.language_field or set(job.fields) <= set(empty):
+            raise RefusedError(f"{problem} The text fields are: {', '.join(_text_fields(mapped)[:30]) or 'none'}.")
+        log.warning("%s", problem)
 
 
 def _text_fields(mapped: Iterable[tuple[str, Mapping[str, Any]]]) -> list[str]:

@@ -142,7 +142,7 @@ class Planner:
         asked = dict.fromkeys(name for each in assignments for name in each.job.inputs if name not in known)
         if fields := preflight.unconfirmed_inputs(indices, asked):
             sample = [source for _, source in sample_sources(self.cluster, self.target, fields, _CHECKED_DOCUMENTS)]
-            preflight.check_inputs(indices, fields, sample)
+            preflight.check_inputs(indices, assignments[-1].job, fields, sample)
         if (query := self.settings.query_dsl()) and indices:
             try:
                 count(self.cluster, self.target, query)

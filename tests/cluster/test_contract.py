@@ -97,7 +97,7 @@ def test_every_request_is_the_official_clients(indices, proxy, data_stream):
     records = [Record("file", 1, {**each, "@timestamp": 1}) for each in documents(60).values()]
     records.append(Record("file", 2, {"n": 60}, b'{"text": "Exact sums", "n": 60, "sum": 0.12345678901234567890}'))
     ours = {"properties": marked_properties(OutputSettings().names())}
-    create_index(cluster, source)
+    create_index(cluster, source, output={"labels": False})
     load(cluster, source, records, id_field="n")
     load(cluster, data_stream(**ours), records[:2], ["text"])
     rolling = indices.name()

@@ -107,7 +107,13 @@ def test_text_is_found_in_every_shape_and_phrases_stay_within_a_part(cluster, in
 
 @pytest.mark.parametrize(
     ("field", "message"),
-    [("txet", "Did you mean 'text'"), ("other", "type is alias"), ("all", "copy_to"), ("n", "type is long")],
+    [
+        ("body", "fields are: all, text"),
+        ("txet", "Did you mean 'text'"),
+        ("other", "type is alias"),
+        ("all", "copy_to"),
+        ("n", "type is long"),
+    ],
 )
 def test_a_field_that_holds_no_text_is_refused(cluster, indices, field, message):
     properties = {
@@ -119,6 +125,11 @@ def test_a_field_that_holds_no_text_is_refused(cluster, indices, field, message)
     with pytest.raises(RefusedError, match=message):
         enrich(cluster, index, [field])
     assert "ake_keywords" not in str(cluster.request("GET", path(index, "_mapping")))
+
+
+def test_a_field_that_no_document_has_yet_is_only_mentioned(cluster, indices, caplog):
+    assert enrich(cluster, indices.create(documents(1)), ["title", "text"]).written == 1
+    assert "'title' holds no text" in caplog.text
 
 
 @pytest.mark.parametrize(

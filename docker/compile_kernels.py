@@ -1,0 +1,9 @@
+"""Run each path that has kernels once, so that the image holds their machine code."""
+
+from es_ake import Extractor
+from es_ake.profile import learn_profile
+
+extractor = Extractor()
+extractor.warm_up()
+texts = [f"Report {number} is on solar panels. Subscribe to our weekly newsletter today." for number in range(100)]
+Extractor(profile=learn_profile(texts, extractor)).warm_up()
