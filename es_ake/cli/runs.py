@@ -5,7 +5,7 @@ import logging
 import os
 import signal
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from enum import StrEnum
 from pathlib import Path
 from typing import IO, Annotated, Any
@@ -93,6 +93,14 @@ class TerminalMonitor(Monitor):
     def __init__(self, progress: Progress | None, failures: IO[bytes] | None) -> None:
         super().__init__()
         self.progress, self._failures = progress, failures
+        self._is_list_old = True
+
+    def start_list(self) -> None:
+        """Empty the file of failures, but not for a run that is refused: it may be the list to retry."""
+        if self._failures and self._is_list_old:
+            self._is_list_old = False
+            with suppress(OSError):  # It may be a pipe or a terminal.
+                self._failures.truncate(0)
 
     def expect(self, documents: int | None) -> None:
         if self.progress:
@@ -107,6 +115,7 @@ class TerminalMonitor(Monitor):
 
     def fail(self, failure: Failure) -> None:
         super().fail(failure)
+        self.start_list()
         if self._failures:
             self._failures.write(msgspec.json.encode(failure) + b"\n")
 
@@ -118,9 +127,10 @@ def monitored(label: str | None, json: bool, failed: Path | None = None) -> Iter
     signal.signal(signal.SIGINT, signal.default_int_handler)
     with ExitStack() as stack:
         progress = stack.enter_context(Progress(label)) if label else None
-        monitor = TerminalMonitor(progress, stack.enter_context(failed.open("wb", buffering=0)) if failed else None)
+        monitor = TerminalMonitor(progress, stack.enter_context(failed.open("ab", buffering=0)) if failed else None)
         try:
             yield monitor
+            monitor.start_list()
             status = int(bool(monitor.report.failed or monitor.report.left_out))
         except KeyboardInterrupt:
             log.info("Stopped.")

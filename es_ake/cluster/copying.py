@@ -6,7 +6,7 @@ from typing import Any
 from es_ake.cluster.bulk import send_bulk
 from es_ake.cluster.errors import PartialResultError
 from es_ake.cluster.indices import Index, count, read_positions, refresh
-from es_ake.cluster.mappings import marked_names
+from es_ake.cluster.mappings import marked_names, read_mappings
 from es_ake.cluster.reader import NO_END, Hit, Reader, Span
 from es_ake.cluster.transport import Cluster, path
 from es_ake.cluster.writer import action, address
@@ -48,12 +48,13 @@ def restore_settings(cluster: Cluster, source: Index, dest: str) -> None:
     cluster.request("PUT", path(dest, "_settings"), {name: source.settings.get(name) for name in names})
 
 
-def carry_over_mapping(cluster: Cluster, source: Index, dest: str) -> None:
-    """Add what the source's mapping has gained during the copy. The server refuses it if the copy guessed otherwise."""
-    mapping = {**source.mapping, "properties": dict(source.mapping.get("properties", {}))}
-    for name in marked_names(source.mapping):
-        del mapping["properties"][name]
-    cluster.request("PUT", path(dest, "_mapping"), mapping)
+def carry_over_mapping(cluster: Cluster, source: str, dest: str, unless: dict[str, Any] | None = None) -> None:
+    """Add what the source's mapping has gained, before the copy can guess otherwise or reject a document."""
+    mapping = read_mappings(cluster, source)[source]
+    if mapping != unless:
+        for name in marked_names(mapping):
+            del mapping["properties"][name]
+        cluster.request("PUT", path(dest, "_mapping"), mapping or {"properties": {}})
 
 
 def delete(cluster: Cluster, index: str, hits: Sequence[Hit]) -> None:

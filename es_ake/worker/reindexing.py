@@ -54,6 +54,7 @@ class CopyTask(Task):
                 self._fail(outcome, hit, "its _source is not standard JSON")
         if actions:
             confirm(self.cluster, self.dest)
+            copying.carry_over_mapping(self.cluster, self.index.name, self.dest.name, unless=self.index.mapping)
         for _ in self.cluster.attempts():
             items = send_bulk(self.cluster, self.dest.name, [action for _, action in actions])
             answers = list(zip(actions, items, strict=True))
@@ -101,16 +102,25 @@ def reindex(
         task, copy = _begin(planner, runner, dest, copy, made)
         run_until_caught_up(runner, [task])
         copying.carry_over_deletes(cluster, task.index, task.dest)
-        _finish(planner, runner, task, copy, alias)
+        try:
+            _finish(planner, runner, task, copy, alias)
+        finally:
+            _unblocked(cluster, state, dest)
     return report
 
 
-def _earlier_copy(cluster: Cluster, state: State, dest: str) -> tuple[Copy | None, Index | None]:
-    """What an earlier run left, with its write block lifted."""
+def _unblocked(cluster: Cluster, state: State, dest: str) -> Copy | None:
+    """The record of a copy, once any write block that it set is lifted."""
     copy = state.get(Copy, dest)
     if copy and copy.blocked:
         lift(cluster, copy.source)
         state.put({dest: (copy := replace(copy, blocked=False))})
+    return copy
+
+
+def _earlier_copy(cluster: Cluster, state: State, dest: str) -> tuple[Copy | None, Index | None]:
+    """What an earlier run left."""
+    copy = _unblocked(cluster, state, dest)
     if cluster.find(path(dest, "_settings")) is None:
         return None, None
     made = next(iter(resolve(cluster, dest)), None)
@@ -148,6 +158,7 @@ def _begin(planner: Planner, runner: Runner, dest: str, copy: Copy | None, made:
     state.put({dest: Copy(source.name, source.uuid, made.uuid if made else None)})
     if made:
         cluster.request("PUT", path(dest, "_settings"), copying.copy_time_settings())
+        copying.carry_over_mapping(cluster, source.name, dest)
     else:
         create_if_missing(cluster, dest, copying.creation_body(source))
     (made,) = resolve(cluster, dest)
@@ -163,7 +174,7 @@ def _finish(planner: Planner, runner: Runner, task: CopyTask, copy: Copy, alias:
     confirm(cluster, task.index)
     (source,) = resolve(cluster, task.index.name)
     is_read_only = source.is_on("index.blocks.write") or source.is_on("index.blocks.read_only")
-    state.put({dest.name: replace(copy, blocked=not is_read_only)})
+    state.put({dest.name: (copy := replace(copy, blocked=not is_read_only))})
     with nullcontext() if is_read_only else write_block(cluster, source.name):
         writes, uncopied = copying.writes_taken(cluster, source), runner.dispatcher.unsettled
         runner.run_pass([task], retry=True)
@@ -177,15 +188,13 @@ def _finish(planner: Planner, runner: Runner, task: CopyTask, copy: Copy, alias:
                 f"{dest.name} is not yet a full copy: it has {copied:,} of {documents:,} documents, or some are out "
                 "of date. No alias was moved. Mend any failures named above, and run the command again."
             )
-        if source.mapping != task.index.mapping:
-            copying.carry_over_mapping(cluster, source, dest.name)
+        copying.carry_over_mapping(cluster, source.name, dest.name)
         copying.restore_settings(cluster, source, dest.name)
         job = replace(task.job, inherited_versions=_inherited_versions(cluster, source, task.job, writes))
         verified = replace(copy, verified_at=copying.writes_taken(cluster, dest))
-        state.put({dest.uuid: job, dest.name: replace(verified, blocked=not is_read_only)})
+        state.put({dest.uuid: job, dest.name: verified})
         if alias:
             copying.move_alias(cluster, alias, source, dest.name)
-    state.put({dest.name: verified})
 
 
 def _inherited_versions(cluster: Cluster, source: Index, job: Job, writes: int) -> int:

@@ -74,11 +74,11 @@ class Bench:
         client, server = sum(os.times()[2:4]), self.server_seconds()
         started = time.perf_counter()
         process = self.start(*command, "--json")
-        counts = json.loads(process.communicate()[0])
+        output = process.communicate()[0]
         wall = time.perf_counter() - started
         if process.returncode:
             sys.exit(f"{command} failed")
-        return wall, sum(os.times()[2:4]) - client, self.server_seconds() - server, counts
+        return wall, sum(os.times()[2:4]) - client, self.server_seconds() - server, json.loads(output)
 
     def server_seconds(self):
         time.sleep(1.1)  # The server keeps its statistics for a second.

@@ -68,6 +68,7 @@ def test_writes_and_deletes_up_to_the_last_moment_are_carried_over(cluster, indi
         indices.put(source, {"5": {"text": "Old words."}})
 
     def interfere(_):
+        cluster.request("PUT", path(source, "_mapping"), {"properties": {"novel": {"type": "keyword"}}})
         indices.put(source, {"1": {"text": "Tidal energy.", "novel": 1}} | documents(1, start=20))
         cluster.request("DELETE", path(source, "_doc", "2"))
         cluster.request("DELETE", path(source, "_doc", "5"))
@@ -76,6 +77,7 @@ def test_writes_and_deletes_up_to_the_last_moment_are_carried_over(cluster, indi
 
     proxy.once(is_blocking, interfere)
     reindex(proxy.url, source, dest, TEXT)
+    assert cluster.request("GET", path(dest))[dest]["mappings"]["properties"]["novel"] == {"type": "keyword"}
     assert indices.hits(dest)["5"]["_version"] == 1
     assert {key: owners_part(each) for key, each in indices.sources(dest).items()} == indices.sources(source)
     assert not wrong_documents(indices, dest)
