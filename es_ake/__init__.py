@@ -8,6 +8,8 @@ if TYPE_CHECKING:
     from es_ake.errors import AkeError as AkeError
     from es_ake.errors import RefusedError as RefusedError
     from es_ake.extractor import Extractor as Extractor
+    from es_ake.rescoring import Rescorer as Rescorer
+    from es_ake.rescoring import rescore as rescore
     from es_ake.results import Concept as Concept
     from es_ake.results import Keyword as Keyword
     from es_ake.results import Result as Result
@@ -28,6 +30,7 @@ _MODULE_OF = {
     "Keyword": "results",
     "Query": "search.query",
     "RefusedError": "errors",
+    "Rescorer": "rescoring",
     "Result": "results",
     "Searcher": "search.searcher",
     "connect": "cluster.transport",
@@ -35,6 +38,7 @@ _MODULE_OF = {
     "enrich_actions": "worker.ingest",
     "index_status": "worker.inspection",
     "reindex": "worker.reindexing",
+    "rescore": "rescoring",
     "strip": "worker.stripping",
     "watch": "worker.enrichment",
 }

@@ -64,7 +64,7 @@ class ExtractOptions:
     pos: Annotated[bool | None, Option("--pos/--no-pos", help="Filter by part-of-speech pattern.")] = None
     thesaurus: Annotated[bool | None, Option("--thesaurus/--no-thesaurus", help="Raise thesaurus terms.")] = None
     wikipedia: Annotated[bool | None, Option("--wikipedia/--no-wikipedia", help="Raise Wikipedia titles.")] = None
-    pattern: Annotated[str | None, Option(help="paper, no-gerunds, noun-phrases or your own, such as J*N+.")] = None
+    pattern: Annotated[str | None, Option(help="paper, no-gerunds, noun-phrases, whole, or one like J*N+.")] = None
     thesaurus_factor: Annotated[float | None, Option(help="What a thesaurus term's score is multiplied by.")] = None
     wikipedia_factor: Annotated[float | None, Option(help="What a Wikipedia title's score is multiplied by.")] = None
     option: Annotated[list[str] | None, Option(metavar="KEY=VALUE", help="An option of the method. Repeatable.")] = None

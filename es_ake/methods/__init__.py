@@ -18,6 +18,8 @@ BUILT_IN = {
     "rakun": "es_ake.methods.rakun:RaKUn",
     "lexrank": "es_ake.methods.lexrank:LexRank",
     "sifrank": "es_ake.methods.sifrank:SIFRank",
+    "patternrank": "es_ake.methods.patternrank:PatternRank",
+    "textrank": "es_ake.methods.textrank:TextRank",
 }
 ENTRY_POINT_GROUP = "es_ake.methods"
 

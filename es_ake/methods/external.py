@@ -2,7 +2,7 @@
 
 import inspect
 from abc import abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from importlib.metadata import EntryPoint
 from itertools import chain, pairwise
 
@@ -11,7 +11,7 @@ import numpy as np
 from es_ake.errors import RefusedError
 from es_ake.kernels import Array, positions_of, slots_of
 from es_ake.methods.steps import Scored, SteppedMethod
-from es_ake.methods.terms import ANYWHERE, is_boilerplate, key_lengths
+from es_ake.methods.terms import ANYWHERE, is_boilerplate, key_lengths, texts_without
 from es_ake.profile import Profile
 from es_ake.settings import ExtractorSettings
 from es_ake.text.batch import Batch
@@ -74,21 +74,13 @@ class PhraseListMethod(SteppedMethod):
         masked = is_boilerplate(batch, self.profile)
         lists = [
             checked_pairs(self.phrases(text, batch.language.code) if text.strip() else ())
-            for text in _texts_without(batch, masked)
+            for text in texts_without(batch, masked)
         ]
         phrases, numbers = locate(batch, [wanted for wanted, _ in lists], masked)
         scores = np.zeros(len(phrases.records))
         for (_, given), found in zip(lists, numbers, strict=True):
             np.maximum.at(scores, found[found != NONE], positive_scores(given, self.lower_is_better)[found != NONE])
         return Scored(phrases, scores)
-
-
-def _texts_without(batch: Batch, masked: Array) -> Iterator[str]:
-    """The batch's texts, with spaces for the masked tokens."""
-    for number, (first, end) in enumerate(pairwise(batch.tokens.bounds.tolist())):
-        text, origin, tokens = batch.texts[number], batch.text_starts[number], first + masked[first:end].nonzero()[0]
-        starts, ends = (batch.starts[tokens] - origin).tolist(), (batch.ends[tokens] - origin).tolist()
-        yield " ".join(text[kept:cut] for kept, cut in zip([0, *ends], [*starts, len(text)], strict=True))
 
 
 class PluggedIn(PhraseListMethod):

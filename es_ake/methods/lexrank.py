@@ -48,7 +48,7 @@ class LexRank(SteppedMethod):
     def score(self, batch: Batch) -> Scored:
         """Find and score the phrases of each text."""
         tokens, options = batch.tokens, self._options
-        phrases = chunk(tokens, content_letters(tokens), _NOUN_PHRASE, options.longest)
+        phrases = chunk(tokens, content_letters(batch), _NOUN_PHRASE, options.longest)
         terms = find_terms(tokens, covered(phrases))
         scores = self._weights(tokens, terms)
         if options.graph:

@@ -2,15 +2,17 @@
 
 import re
 from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
 from es_ake.errors import RefusedError
 from es_ake.kernels import Array, kernel
 from es_ake.methods.base import Shortlist
-from es_ake.text.batch import Tokens
+from es_ake.text.batch import Batch, Tokens
+from es_ake.text.languages.lexicon import ROMANCE
 from es_ake.text.phrases import NONE, Phrases, find_phrases
-from es_ake.text.roles import CLOSES, CONTINUES, OPENS, ROLE_NAMES, STANDS_ALONE
+from es_ake.text.roles import ADJECTIVE, CLOSES, CONTINUES, NAME, NOUN, OPENS, PARTICIPLE, ROLE_NAMES, STANDS_ALONE
 from es_ake.text.tokeniser import SENTENCE
 
 _ROLE_LETTERS = {
@@ -23,31 +25,62 @@ NAMED_PATTERNS = {
     "paper": "[JP]*[NG]+([IC]+[JP]*[NG]+)*|[JP]",
     "no-gerunds": "[JP]*N+([IC]+[JP]*N+)*|[JP]",
     "noun-phrases": "[JPNG]*[NG](S[NG]+)?",
+    "whole": "<[JPNG]*[NG](S[NG]+)?>",
 }
 
-_OTHER = ord("O")
+_NOUN, _OTHER = b"NO"
+_MOST_TRAILING_ADJECTIVES = 2
 
 
-def compile_pattern(pattern: str) -> re.Pattern[bytes]:
-    """One of NAMED_PATTERNS, or a user's own."""
-    expression = NAMED_PATTERNS.get(pattern, pattern)
-    alphabet = sorted(set(LETTERS.tobytes().decode()))
-    advice = f"Use {', '.join(NAMED_PATTERNS)}, or a regular expression over the letters {''.join(alphabet)}."
-    if not re.fullmatch(rf"[{''.join(alphabet)}\d\[\]()|?*+.,:^${{}}]+", expression):
+class Pattern(NamedTuple):
+    """What the part-of-speech filter asks of a phrase."""
+
+    expression: re.Pattern[bytes]
+    is_whole: bool
+    """Whether some mention must also be a whole noun phrase, and no part of a longer one."""
+
+
+def compile_pattern(pattern: str) -> Pattern:
+    """One of NAMED_PATTERNS, or a user's own. Angle brackets around it ask for a whole noun phrase."""
+    spelt = "".join(NAMED_PATTERNS.get(pattern.lower(), pattern).split())
+    is_whole = spelt.startswith("<") and spelt.endswith(">")
+    expression = spelt[1:-1] if is_whole else spelt
+    alphabet = "".join(sorted(set(LETTERS.tobytes().decode())))
+    advice = f"Use {', '.join(NAMED_PATTERNS)}, or a regular expression over the letters {alphabet}."
+    if not re.fullmatch(rf"[{alphabet}\d\[\]()|?*+.,:^${{}}]+", expression):
         raise RefusedError(f"There is no pattern '{pattern}'. {advice}")
     try:
-        return re.compile(expression.encode())
+        return Pattern(re.compile(expression.encode()), is_whole)
     except (re.error, OverflowError) as error:
         raise RefusedError(f"The pattern '{pattern}' is malformed: {error}. {advice}") from error
 
 
-def fitting(shortlist: Shortlist, pattern: re.Pattern[bytes]) -> Array:
+def fitting(shortlist: Shortlist, pattern: Pattern) -> Array:
     """Which rows fit a pattern, as most of their mentions are tagged."""
-    letters = LETTERS[shortlist.batch.tokens.roles]
-    starts, ends = _usual_mentions(letters, shortlist.phrases, shortlist.members)
-    text, fullmatch = letters.tobytes(), pattern.fullmatch
+    tokens, phrases, members = shortlist.batch.tokens, shortlist.phrases, shortlist.members
+    fits = _is_ever_whole(tokens, phrases, members) if pattern.is_whole else np.ones(len(members), np.bool_)
+    letters = token_letters(shortlist.batch)
+    starts, ends = _usual_mentions(letters, phrases, members[fits])
+    text, fullmatch = letters.tobytes(), pattern.expression.fullmatch
     spans = zip(starts.tolist(), ends.tolist(), strict=True)
-    return np.array([fullmatch(text[start:end]) is not None for start, end in spans], np.bool_)
+    fits[fits.nonzero()] = [fullmatch(text[start:end]) is not None for start, end in spans]
+    return fits
+
+
+@kernel
+def _is_ever_whole(tokens: Tokens, phrases: Phrases, members: Array) -> Array:
+    roles, uses, breaks = tokens.roles, tokens.uses, tokens.breaks
+    is_whole = np.zeros(len(members), np.bool_)
+    for row in range(len(members)):
+        number = phrases.records[members[row]].first_mention
+        while number != NONE and not is_whole[row]:
+            mention = phrases.mentions[number]
+            start, end, number = mention.start, mention.start + mention.length, mention.next
+            is_modified = not breaks[start] and uses[start - 1] & OPENS and roles[start - 1] in (NOUN, NAME, ADJECTIVE)
+            goes_on = end < len(roles) and not breaks[end] and uses[end] & CONTINUES and roles[end] <= NAME
+            can_open = uses[start] & (OPENS if mention.length > 1 else STANDS_ALONE)
+            is_whole[row] = can_open != 0 and not is_modified and not goes_on
+    return is_whole
 
 
 @kernel
@@ -68,9 +101,20 @@ def _usual_mentions(letters: Array, phrases: Phrases, members: Array) -> tuple[A
     return starts, ends
 
 
-def content_letters(tokens: Tokens) -> Array:
+def token_letters(batch: Batch) -> Array:
+    """Each token's letter. Where adjectives follow their noun they are N, so that one pattern serves any language."""
+    roles = batch.tokens.roles
+    letters: Array = LETTERS[roles]
+    if batch.language.code in ROMANCE:
+        may_follow = np.isin(roles[1:], (ADJECTIVE, PARTICIPLE)) & (batch.tokens.breaks[1:] == 0)
+        for _ in range(_MOST_TRAILING_ADJECTIVES):
+            letters[1:][may_follow & (letters[:-1] == _NOUN)] = _NOUN
+    return letters
+
+
+def content_letters(batch: Batch) -> Array:
     """Each token's letter, with O for boilerplate, noise and whatever else is in no phrase."""
-    return np.where(tokens.uses & CONTINUES, LETTERS[tokens.roles], np.uint8(_OTHER))
+    return np.where(batch.tokens.uses & CONTINUES, token_letters(batch), np.uint8(_OTHER))
 
 
 def chunk(tokens: Tokens, letters: Array, pattern: re.Pattern[bytes], longest: int) -> Phrases:

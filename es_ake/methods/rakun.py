@@ -78,7 +78,8 @@ def _merge_alike(tokens: Tokens, terms: Terms) -> Array:
         for term in order:
             word = tokens.words[tokens.word_ids[terms.first_tokens[term]]]
             key = tokens.key_bytes[word.key_start : word.key_end]
-            for variant in range(2 * len(key) + 1):
+            # Beyond ASCII a byte is no letter.
+            for variant in range(2 * len(key) + 1 if key.max() < 128 else 0):
                 hashed = _wildcard_hash(key, variant // 2, variant % 2)
                 slot = find_slot(slots, hashed)
                 if not slots[slot]:

@@ -46,7 +46,7 @@ class SIFRank(SteppedMethod):
 
     def score(self, batch: Batch) -> Scored:
         """Find and score the phrases of each text."""
-        tokens, letters = batch.tokens, content_letters(batch.tokens)
+        tokens, letters = batch.tokens, content_letters(batch)
         phrases = chunk(tokens, letters, _NOUN_PHRASE, self._options.longest)
         terms = find_terms(tokens, _IS_TOPICAL[letters], by="key_hash")
         vectors = _term_vectors(tokens, batch.language.vectors, terms.first_tokens, self._weights(tokens, terms))

@@ -21,7 +21,7 @@ from es_ake.text.phrases import Phrases
 PAPER_STEPS = Steps(pos=True, thesaurus=True, wikipedia=True, pattern="paper", thesaurus_factor=2, wikipedia_factor=2)
 
 _Options = TypeVar("_Options", bound=Settings)
-_LEAST_CANDIDATES, _CANDIDATES_A_KEYWORD = 300, 10
+_LEAST_CANDIDATES, _CANDIDATES_A_KEYWORD = 1000, 10
 
 
 class Scored(NamedTuple):
@@ -95,7 +95,7 @@ class SteppedMethod(ABC):
         """Each text's best phrases before any step, best first, and their scores."""
         phrases, scores = self.score(batch)
         scores = scores.astype(np.float64)
-        members, bounds = _best_phrases(scores, phrases.bounds, self.most_candidates)
+        members, bounds = best_phrases(scores, phrases.bounds, self.most_candidates)
         return Shortlist(batch, phrases, members, bounds), scores[members]
 
     def rank(self, batch: Batch, match: Matcher, explain: bool) -> Ranking:
@@ -113,7 +113,8 @@ def read_options(defaults: _Options, settings: ExtractorSettings) -> _Options:
 
 
 @kernel
-def _best_phrases(scores: Array, bounds: Array, most: int) -> tuple[Array, Array]:
+def best_phrases(scores: Array, bounds: Array, most: int) -> tuple[Array, Array]:
+    """The members and bounds of a shortlist of each text's best phrases that score above 0, best first."""
     members, best_bounds, count = np.empty(len(scores), np.int32), np.zeros(len(bounds), np.int64), 0
     for text in range(len(bounds) - 1):
         for place in best_first(scores[bounds[text] : bounds[text + 1]])[:most]:

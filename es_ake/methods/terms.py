@@ -1,6 +1,8 @@
 """The words of a batch as the methods without a grammar see them."""
 
+from collections.abc import Iterator
 from copy import copy
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -23,6 +25,14 @@ def is_boilerplate(batch: Batch, profile: Profile | None) -> Array:
         profile.mask_boilerplate(marked)
     masked: Array = marked.tokens.uses == 0
     return masked
+
+
+def texts_without(batch: Batch, masked: Array) -> Iterator[str]:
+    """The batch's texts, with spaces for the masked tokens."""
+    for number, (first, end) in enumerate(pairwise(batch.tokens.bounds.tolist())):
+        text, origin, tokens = batch.texts[number], batch.text_starts[number], first + masked[first:end].nonzero()[0]
+        starts, ends = (batch.starts[tokens] - origin).tolist(), (batch.ends[tokens] - origin).tolist()
+        yield " ".join(text[kept:cut] for kept, cut in zip([0, *ends], [*starts, len(text)], strict=True))
 
 
 def key_lengths(tokens: Tokens) -> Array:

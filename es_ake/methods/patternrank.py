@@ -1,0 +1,75 @@
+"""PatternRank: phrases that fit a part-of-speech pattern, ranked by a sentence encoder's likeness to the document.
+
+Schopf, Klimek and Matthes, "PatternRank: Leveraging Pretrained Language Models and Part of Speech for Unsupervised
+Keyphrase Extraction", 2022.
+"""
+
+import re
+from typing import Annotated, Literal
+
+import numpy as np
+from msgspec import Meta
+
+from es_ake.methods.base import Shortlist
+from es_ake.methods.encoder import Encoder
+from es_ake.methods.patterns import chunk, content_letters
+from es_ake.methods.steps import Scored, SteppedMethod, best_phrases, read_options
+from es_ake.methods.terms import ANYWHERE, is_boilerplate, is_content, texts_without
+from es_ake.profile import Profile
+from es_ake.settings import ExtractorSettings, Settings
+from es_ake.text.batch import Batch
+from es_ake.text.phrases import Phrases, find_phrases
+from es_ake.text.words import HYPHENATED
+
+# H is a hyphenated word. The bounds keep the search linear in a long run of adjectives.
+_PATTERNS = {"pos": re.compile(rb"HN*|[GP]?J{0,20}N+"), "noun-phrases": re.compile(rb"J{0,20}N+")}
+_LONGEST_PHRASE, _LONGEST_NGRAM = 8, 3
+
+
+class Options(Settings, frozen=True):
+    """With `candidates` ngrams this is KeyBERT."""
+
+    model: Annotated[str, Meta(min_length=1)] = "Xenova/all-MiniLM-L6-v2"
+    candidates: Literal["noun-phrases", "pos", "ngrams"] = "noun-phrases"
+    quantise: bool = True
+    stop_words: bool = False
+    """Whether the encoder reads the document's stop words and punctuation, which are nearly half of it."""
+    most_pieces: Annotated[int, Meta(ge=1, le=100_000)] = 16
+    most_phrases: Annotated[int, Meta(ge=1, le=100_000)] = 300
+    """A long document's commonest phrases are encoded, up to this many."""
+
+
+class PatternRank(SteppedMethod):
+    """Scores are cosines, moved to between 0 and 1."""
+
+    def __init__(self, settings: ExtractorSettings, profile: Profile | None) -> None:
+        super().__init__(settings, profile)
+        self._options = read_options(Options(), settings)
+        self._encoder = Encoder(self._options.model, self._options.quantise)
+
+    def checksums(self) -> dict[str, str]:
+        """A folder's or a model's files can change under the same name."""
+        return {"encoder": self._encoder.checksum}
+
+    def score(self, batch: Batch) -> Scored:
+        """Find and score the phrases of each text."""
+        options, phrases = self._options, self._find(batch)
+        counts = phrases.records["count"].astype(np.float64)
+        encoded = Shortlist(batch, phrases, *best_phrases(counts, phrases.bounds, options.most_phrases))
+        wordings = encoded.wordings(np.arange(len(encoded.members)))[0]
+        vectors = self._encoder.phrases([wording.lower() for wording in wordings])
+
+        unread = is_boilerplate(batch, self.profile) if options.stop_words else ~is_content(batch, self.profile)
+        documents = self._encoder.documents(list(texts_without(batch, unread)), options.most_pieces)
+        scores = np.zeros(len(counts))
+        scores[encoded.members] = 0.5 + 0.5 * (vectors * documents[encoded.texts]).sum(axis=1)
+        return Scored(phrases, scores)
+
+    def _find(self, batch: Batch) -> Phrases:
+        tokens, candidates = batch.tokens, self._options.candidates
+        if candidates == "ngrams":
+            return find_phrases(tokens._replace(uses=ANYWHERE * is_content(batch, self.profile)), _LONGEST_NGRAM)
+        letters = content_letters(batch)
+        if candidates == "pos":
+            letters[(tokens.words["flags"][tokens.word_ids] & HYPHENATED != 0) & (tokens.uses != 0)] = ord("H")
+        return chunk(tokens, letters, _PATTERNS[candidates], _LONGEST_PHRASE)

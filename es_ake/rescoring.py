@@ -1,0 +1,80 @@
+"""The three steps, for keywords that some other extractor found."""
+
+import os
+import threading
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+
+from es_ake.errors import RefusedError
+from es_ake.extractor import Extractor
+from es_ake.kernels import Array
+from es_ake.methods.base import Shortlist
+from es_ake.methods.external import checked_pairs, locate
+from es_ake.methods.steps import Recipe
+from es_ake.reading import Reader, size_of
+from es_ake.results import Document
+from es_ake.settings import ExtractorSettings
+from es_ake.text.batch import Batch
+from es_ake.text.clean import clean
+from es_ake.text.phrases import NONE
+
+_SETTINGS = ("context", "language", "max_chars", "classifier", "thesauri", "steps")
+
+
+class Rescorer:
+    """`rescore` for many documents: it opens the vocabularies once."""
+
+    def __init__(self, *, home: str | os.PathLike[str] | None = None, **settings: Any) -> None:
+        if unknown := sorted(settings.keys() - set(_SETTINGS)):
+            raise RefusedError(f"Rescoring has no setting '{unknown[0]}'. It has: {', '.join(_SETTINGS)}.")
+        self._settings = ExtractorSettings().updated(settings)
+        self._recipe = Recipe(self._settings.steps)
+        self._extractor = Extractor(home=home, **{name: value for name, value in settings.items() if name != "steps"})
+        self._reader = Reader(self._settings.language, self._settings.max_chars)
+        self._lock = threading.Lock()
+
+    def rescore(
+        self, document: Document, keywords: Iterable[tuple[str, float]], *, lower_is_better: bool = False
+    ) -> list[tuple[str, float]]:
+        """The pairs that pass the filter, best first, with scores that run the same way as those given."""
+        phrases, scores = checked_pairs(keywords)
+        if size_of(document) > self._settings.max_chars:
+            raise RefusedError(f"The document has more than {self._settings.max_chars:,} characters. Raise max_chars.")
+        with self._lock:
+            is_kept, factors = self._judge(document, phrases)
+        rescored = np.where((scores > 0) != lower_is_better, scores * factors, scores / factors)
+        # A factor cannot move a score of 0, but it can break the tie.
+        order = np.lexsort((-factors, rescored if lower_is_better else -rescored))
+        return [(phrases[place], float(rescored[place])) for place in order[is_kept[order]]]
+
+    def _judge(self, document: Document, phrases: Sequence[str]) -> tuple[Array, Array]:
+        """Which phrases pass the filter, and their factors."""
+        batch = next(self._reader.read([document])).batch
+        code, match = batch.language.code, self._extractor.prepare(batch)[1]
+        is_kept, factors = np.full(len(phrases), self._recipe.pattern is None), np.ones(len(phrases))
+
+        def judge(source: Batch, places: Array) -> Array:
+            found, [numbers] = locate(source, [[phrases[at] for at in places]], np.zeros_like(source.tags, np.bool_))
+            is_found = numbers != NONE
+            shortlist = Shortlist(source, found, numbers[is_found].astype(np.int32), np.array([0, is_found.sum()]))
+            is_kept[places[is_found]] = self._recipe.kept(shortlist)
+            factors[places[is_found]] = np.multiply(*self._recipe.factors(match(shortlist)))
+            missing: Array = places[~is_found]
+            return missing
+
+        # A phrase that the document lacks is tagged on its own.
+        if len(absent := judge(batch, np.arange(len(phrases)))):
+            judge(self._reader.batch([clean([phrases[at] for at in absent]).text], code), absent)
+        return is_kept, factors
+
+
+def rescore(
+    document: Document, keywords: Iterable[tuple[str, float]], *, lower_is_better: bool = False, **settings: Any
+) -> list[tuple[str, float]]:
+    """Filter a document's (phrase, score) pairs by part of speech, and raise thesaurus terms and Wikipedia titles.
+
+    `settings` are those of `Rescorer`, such as context="health" or steps={"wikipedia": False}.
+    """
+    return Rescorer(**settings).rescore(document, keywords, lower_is_better=lower_is_better)
