@@ -17,6 +17,7 @@ from es_ake.files import atomic_write
 from es_ake.kernels import Array, slots_of
 from es_ake.profile.boilerplate import mask_boilerplate
 from es_ake.profile.frequencies import Frequencies
+from es_ake.shipped import unpack
 from es_ake.text.batch import Batch
 
 FORMAT_VERSION = 1
@@ -36,6 +37,11 @@ class Profile:
         counts = (self.array(name, np.int32, len(hashes)) for name in ("phrase_documents", "phrase_mentions"))
         self.frequencies = Frequencies(hashes, *counts)
         self._boilerplate = self.array("boilerplate", np.uint64, None)
+        self.tags: dict[str, int] = {}
+        """The learned tags in their usual spellings, commonest first, and how many documents had each."""
+        if "tags" in self.arrays:
+            spellings = unpack(self.array("tags", np.uint8, None))
+            self.tags = dict(zip(spellings, self.array("tag_counts", np.int32, len(spellings)).tolist(), strict=True))
 
     def array(self, name: str, dtype: type, *shape: int | None) -> Array:
         """One array, checked, because kernels trust what they are given. None stands for any length."""
