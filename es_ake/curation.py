@@ -24,14 +24,17 @@ class Curator:
         self._blocked = frozenset(self._keys(curation.blocked))
         self._longest_blocked = max((key.count(" ") + 1 for key in self._blocked), default=0)
         self._blocked_alone = frozenset(self._keys(curation.blocked_alone))
-        self._always = key_hashes(self._keys(curation.always))
-        self._longest_always = max((len(re.findall(r"\w+|'", phrase)) for phrase in curation.always), default=0)
+        always = self._keys(curation.always)
+        self._always = key_hashes(always)
+        # A key has a word for each character of Chinese, but none for the "'s" that is a token in English.
+        lengths = (len(re.findall(r"\w+|'", phrase)) for phrase in (*curation.always, *always))
+        self._longest_always = max(lengths, default=0)
         self.synonyms: dict[str, str] = {}
         """For a key, the key that gives its value."""
         for name, others in curation.synonyms.items():
             main, *keys = self._keys([name, *others])
             for key in (main, *keys):
-                if self.synonyms.setdefault(key, main) != main:
+                if self.synonyms.setdefault(key, main) != main and language == "en":
                     raise RefusedError(f"The curation settings list '{key}' under two synonyms. Keep one of them.")
 
         self._excluded: list[set[int]] = [set() for _ in thesauri]

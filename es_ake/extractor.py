@@ -1,9 +1,10 @@
 """The public API: documents in, keywords out."""
 
+import logging
 import os
 import threading
 from collections.abc import Iterable, Iterator, Sequence
-from functools import partial
+from functools import cache, partial
 from itertools import repeat
 from pathlib import Path
 from typing import Any
@@ -51,14 +52,18 @@ class Extractor:
         self._lock = threading.Lock()
 
         folder = home_folder(home)
-        self._matcher = Vocabularies(installed(folder), self.settings)
+        on_disk = installed(folder)
+        self._matcher = Vocabularies(on_disk, self.settings)
         self.vocabularies = {found.name: found for found in (*self._matcher.wikipedias, *self._matcher.thesauri)}
+        if not on_disk:
+            _advise_vocabularies()
         self._classifier = load_classifier(self.settings.classifier, folder)
         contexts = ["auto", "none", *sorted({*self._classifier.names, *self._matcher.contexts})]
         if self.settings.context not in contexts:
             raise RefusedError(f"There is no context '{self.settings.context}'. Choose from: {', '.join(contexts)}.")
         self._reader = Reader(self.settings.language, self.settings.max_chars)
-        self._curators = {"en": Curator(self.settings.curation, self._matcher.thesauri, "en")}
+        self._curator = cache(partial(Curator, self.settings.curation, self._matcher.thesauri))
+        self._curator("en")  # refuses bad settings now
         self._maker = KeywordMaker(self._matcher.thesauri)
 
     def extract(self, document: Document) -> Result:
@@ -114,10 +119,12 @@ class Extractor:
         """Mask a batch's boilerplate. Returns its texts' contexts, and the look-up that those call for."""
         if self.profile is not None:
             self.profile.mask_boilerplate(batch)
-        if self.settings.context == "auto":
-            contexts = self._classifier.classify(batch)
+        context, is_english = self.settings.context, batch.language.code == "en"
+        if context == "auto" and (is_english or self.settings.classifier):
+            # The shipped classifier knows only English. A user's own learned from texts that were read as English.
+            contexts = self._classifier.classify(batch if is_english else self._reader.batch(batch.texts, "en"))
         else:
-            contexts = [() if self.settings.context == "none" else (self.settings.context,)] * len(batch.texts)
+            contexts = [() if context in ("auto", "none") else (context,)] * len(batch.texts)
         return contexts, partial(self._matcher.match_shortlist, contexts)
 
     def _extract_group(self, documents: Sequence[Document], languages: Sequence[str | None] | None) -> list[Result]:
@@ -135,13 +142,12 @@ class Extractor:
         )
 
     def _keywords(self, batch: Batch, match: Matcher, cleaned: Sequence[Cleaned]) -> list[list[Keyword]]:
-        settings, curator = self.settings, self._curators[batch.language.code]
+        settings, curator = self.settings, self._curator(batch.language.code)
         ranking = self.method.rank(batch, match, self._explain)
         # Synonyms merge after selection, so it picks some spares.
         top = 2 * settings.top if curator.synonyms else settings.top
-        chosen = select(
-            ranking.shortlist, curator.allowed_scores(ranking), self.method.overlaps, top, settings.min_score
-        )
+        scores, is_term = curator.allowed_scores(ranking), ranking.matches.thesaurus >= 0
+        chosen = select(ranking.shortlist, scores, self.method.overlaps, top, settings.min_score, is_term)
         keywords = self._maker.make(ranking, chosen, cleaned, curator.synonyms)
         if (kept := curator.always_kept(batch)) is not None:
             ranking = Ranking(kept, match(kept), np.ones(len(kept.members)))
@@ -154,7 +160,15 @@ class Extractor:
         return [_distinct(found, settings.top) for found in keywords]
 
 
+@cache
+def _advise_vocabularies() -> None:
+    advice = "No vocabulary is installed. `es-ake vocab install` gives better keywords, and their thesaurus concepts."
+    logging.getLogger(__name__).info(advice)
+
+
 def _distinct(keywords: list[Keyword], top: int) -> list[Keyword]:
+    if len({keyword.value for keyword in keywords}) == len(keywords) <= top:
+        return keywords
     by_value: dict[str, Keyword] = {}
     for keyword in keywords:
         by_value.setdefault(keyword.value, keyword)

@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from itertools import pairwise
+from itertools import pairwise, repeat
 
 from es_ake.kernels import Array
 from es_ake.methods.base import Ranking
-from es_ake.results import Concept, Keyword
+from es_ake.results import Keyword
 from es_ake.text.clean import Cleaned
 from es_ake.text.keys import key_value
 from es_ake.vocabulary import Vocabulary
@@ -20,10 +20,6 @@ class KeywordMaker:
 
     def __init__(self, thesauri: Sequence[Vocabulary]) -> None:
         self._thesauri = thesauri
-        self._concept = lru_cache(_REMEMBERED)(self._read_concept)
-
-    def _read_concept(self, thesaurus: int, number: int) -> Concept:
-        return self._thesauri[thesaurus].concept(number)
 
     def make(
         self,
@@ -35,11 +31,12 @@ class KeywordMaker:
         """Each text's keywords, for what `select` returned."""
         rows, scores, bounds = chosen
         wordings, starts, ends = ranking.shortlist.wordings(rows)
-        all_keys, concept = ranking.shortlist.keys, self._concept
+        all_keys, thesauri = ranking.shortlist.keys, self._thesauri
         keys = [all_keys[row] for row in rows.tolist()]
-        values = map(_remembered_value, map(synonyms.get, keys, keys) if synonyms else keys)
+        language = ranking.shortlist.batch.language.code
+        values = map(_remembered_value, map(synonyms.get, keys, keys) if synonyms else keys, repeat(language))
         matched = zip(ranking.matches.thesaurus[rows].tolist(), ranking.matches.concept[rows].tolist(), strict=True)
-        concepts = [concept(thesaurus, number) if thesaurus >= 0 else None for thesaurus, number in matched]
+        concepts = [thesauri[thesaurus].concept(number) if thesaurus >= 0 else None for thesaurus, number in matched]
         keywords = list(map(Keyword, wordings, values, scores.tolist(), starts, ends, concepts))
 
         if ranking.explanation is not None:

@@ -39,7 +39,9 @@ class Vocabularies:
 
     def match_shortlist(self, contexts: Sequence[tuple[str, ...]], shortlist: Shortlist) -> Matches:
         """`match` for a shortlist."""
-        return self._match(shortlist.keys, shortlist.key_lines, shortlist.texts, contexts, shortlist.batch.language.code)
+        return self._match(
+            shortlist.keys, shortlist.key_lines, shortlist.texts, contexts, shortlist.batch.language.code
+        )
 
     def _match(
         self, keys: Sequence[str], lines: Array, texts: Array, contexts: Sequence[tuple[str, ...]], language: str

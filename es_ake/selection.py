@@ -12,13 +12,13 @@ _MOSTLY = 0.7
 
 
 def select(
-    shortlist: Shortlist, scores: Array, overlaps: Overlaps, top: int, min_score: float
+    shortlist: Shortlist, scores: Array, overlaps: Overlaps, top: int, min_score: float, is_term: Array | None = None
 ) -> tuple[Array, Array, Array]:
     """The chosen rows, best first within each text, their scores after any overlap, and each text's bounds."""
-    tokens, lines = shortlist.batch.tokens, shortlist.key_lines
-    factors = (float(overlaps.fragment), float(overlaps.inside), float(overlaps.around))
-    rows = (shortlist.members, shortlist.bounds, lines, scores.astype(np.float64))
-    return _select(tokens, shortlist.phrases, *rows, factors, top, float(min_score))
+    is_term = np.zeros(len(scores), np.bool_) if is_term is None else is_term
+    rows = (shortlist.members, shortlist.bounds, shortlist.key_lines, scores.astype(np.float64), is_term)
+    rules = (overlaps.drops_fragments, float(overlaps.nesting_cost), top, float(min_score))
+    return _select(shortlist.batch.tokens, shortlist.phrases, *rows, rules)
 
 
 @kernel
@@ -29,16 +29,15 @@ def _select(
     bounds: Array,
     lines: Array,
     scores: Array,
-    factors: tuple[float, float, float],
-    top: int,
-    min_score: float,
+    is_term: Array,
+    rules: tuple[bool, float, int, float],
 ) -> tuple[Array, Array, Array]:
-    fragment, inside, around = factors
+    drops_fragments, nesting_cost, top, min_score = rules
     records, mentions = phrases.records, phrases.mentions
     line_starts, word_bits = _index_lines(lines, len(members))
     stems = _stems(tokens, records, members)
     is_taken = np.zeros(len(tokens.uses), np.bool_)
-    is_nested, is_fragment = np.zeros(len(members), np.bool_), np.zeros(len(members), np.bool_)
+    is_whole = np.full(len(members), not drops_fragments)
     chosen, chosen_scores = np.empty(len(members), np.int64), np.empty(len(members), np.float64)
     chosen_bounds, count = np.zeros(len(bounds), np.int64), 0
 
@@ -48,23 +47,23 @@ def _select(
             if not scores[best] > 0 or scores[best] < min_score:
                 break
             phrase = records[members[best]]
-            if fragment < 1 and not is_fragment[best] and _is_mostly_taken(mentions, phrase.first_mention, is_taken):
-                is_fragment[best] = True
-                scores[best] *= fragment
+            if not is_whole[best] and _is_mostly_taken(mentions, phrase.first_mention, is_taken):
+                scores[best] = 0
                 continue
             chosen[count], chosen_scores[count] = best, scores[best]
             count += 1
             _take(mentions, phrase.first_mention, is_taken)
 
             for row in range(bounds[text], bounds[text + 1]):
+                shared = word_bits[row] & word_bits[best]
                 if stems[row] == stems[best] or members[row] == phrase.twin:
                     scores[row] = 0
-                elif scores[row] > 0 and not is_nested[row]:
-                    shared = word_bits[row] & word_bits[best]
-                    is_inside = shared == word_bits[row] and _contains(lines, line_starts, best, row)
-                    if is_inside or (shared == word_bits[best] and _contains(lines, line_starts, row, best)):
-                        is_nested[row] = True
-                        scores[row] *= inside if is_inside else around
+                elif scores[row] > 0 and shared == word_bits[row] and _contains(lines, line_starts, best, row):
+                    scores[row] -= nesting_cost
+                    is_whole[row] |= is_term[row]
+                elif scores[row] > 0 and shared == word_bits[best] and _contains(lines, line_starts, row, best):
+                    scores[row] -= nesting_cost
+                    is_whole[row] = True
         chosen_bounds[text + 1] = count
     return chosen[:count], chosen_scores[:count], chosen_bounds
 
@@ -112,7 +111,7 @@ def _contains(lines: Array, starts: Array, outer: int, inner: int) -> bool:
 
 @inlined
 def _is_mostly_taken(mentions: Array, number: int, is_taken: Array) -> bool:
-    """Whether better keywords overlap most mentions, other than by lying strictly within them."""
+    """Whether better keywords overlap most of a phrase's mentions."""
     count = overlapped = 0
     while number != NONE:
         mention = mentions[number]

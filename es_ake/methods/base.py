@@ -87,14 +87,12 @@ class Ranking(NamedTuple):
 
 
 class Overlaps(NamedTuple):
-    """The factors by which selection lowers a phrase that overlaps a better one. 1 allows it and 0 forbids it."""
+    """What selection does with a phrase that overlaps a better one."""
 
-    fragment: float = 0.0
-    """It is mostly mentioned as part of better keywords."""
-    inside: float = 1.0
-    """Its words are in a better keyword."""
-    around: float = 1.0
-    """A better keyword's words are in it."""
+    drops_fragments: bool = False
+    """Whether to drop one that is mostly mentioned as part of better keywords, unless it is a thesaurus term."""
+    nesting_cost: float = 0.0
+    """What its score loses if it holds the words of a better keyword, or is held by one."""
 
 
 class Method(Protocol):

@@ -75,7 +75,7 @@ class Recipe:
 class SteppedMethod(ABC):
     """A method that scores phrases in its own way, and hands the best to the three steps."""
 
-    overlaps = Overlaps(fragment=1.0)
+    overlaps = Overlaps()
     default_steps = PAPER_STEPS
 
     def __init__(self, settings: ExtractorSettings, profile: Profile | None) -> None:

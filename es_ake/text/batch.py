@@ -6,9 +6,8 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from es_ake.kernels import Array
-from es_ake.text.characters import CLASSES, code_points
-from es_ake.text.roles import assign_roles
-from es_ake.text.tokeniser import PADDING, tokenise
+from es_ake.text.characters import code_points
+from es_ake.text.tokeniser import PADDING
 from es_ake.text.words import Describer, WordTable, phrase_keys
 
 
@@ -16,13 +15,18 @@ class Language(Describer, Protocol):
     """What differs by language."""
 
     code: str
+    longest_phrase: int
+    """The most tokens that the default method puts in a keyword."""
     traits: Array
     """A row of es_ake.text.lexicon's trait columns for each row that `describe` can name."""
     vectors: Array
     """Word vectors for the first of those rows. Row 0 is all zeros."""
 
-    def tag(self, table: Array, word_ids: Array, breaks: Array) -> Array:
-        """The position in TAGS of each token's tag."""
+    def tokenise(self, chars: Array, text_starts: Array, text_ends: Array) -> tuple[Array, ...]:
+        """The columns that es_ake.text.tokeniser gives."""
+
+    def parse(self, table: Array, word_ids: Array, breaks: Array) -> tuple[Array, Array, Array]:
+        """Each token's tag, as a position in TAGS, its role and its uses."""
 
 
 class Tokens(NamedTuple):
@@ -50,10 +54,9 @@ class Batch:
         text_ends = np.cumsum(lengths + len(PADDING))
         self.text_starts = text_ends - lengths
         """Where each text is in `chars`, which `starts` and `ends` count in."""
-        self.starts, self.ends, breaks, noise, bounds = tokenise(self.chars, CLASSES, self.text_starts, text_ends)
+        self.starts, self.ends, breaks, noise, bounds = language.tokenise(self.chars, self.text_starts, text_ends)
         word_ids = table.intern(self.chars, self.starts, self.ends, noise)
-        self.tags = language.tag(table.words, word_ids, breaks)
-        roles, uses = assign_roles(table.words, language.traits, word_ids, self.tags, breaks)
+        self.tags, roles, uses = language.parse(table.words, word_ids, breaks)
         self.tokens = Tokens(table.words, table.key_bytes, language.traits, bounds, word_ids, breaks, roles, uses)
 
     def key_lines(self, starts: Array, lengths: Array) -> Array:

@@ -6,11 +6,16 @@ from functools import cache
 import numpy as np
 
 from es_ake.kernels import Array
-from es_ake.shipped import DATA
+from es_ake.shipped import DATA, unpack
 from es_ake.text import roles, words
+from es_ake.text.characters import CLASSES
 from es_ake.text.keys import word_key
 from es_ake.text.lexicon import UNKNOWN, english
+from es_ake.text.scripts import is_clause
 from es_ake.text.tagger import english_tagger, tag
+from es_ake.text.tokeniser import tokenise
+
+COMMON_WORDS_FILE = DATA / "en" / "common_words.npz"
 
 _WORD_ROLES = {
     **dict.fromkeys(["and", "or", "&"], roles.AND),
@@ -40,6 +45,7 @@ class English:
     """The language that the tagger, the lexicon and the word vectors are for."""
 
     code = "en"
+    longest_phrase = 5
 
     def __init__(self) -> None:
         self._lexicon = english()
@@ -58,7 +64,7 @@ class English:
         flags = self._class_flags.get(lower, 0) | _ENDING_FLAGS.get(lower[-2:], 0)
         role = _WORD_ROLES.get(lower, roles.OTHER if flags & words.FUNCTION else roles.BY_TAG)
         if word != lower:
-            flags |= _case_flags(word)
+            flags |= case_flags(word)
             if flags & words.FUNCTION and key.isupper():
                 role = roles.NAME
         elif word in lexicon.foreign:
@@ -77,29 +83,44 @@ class English:
             stem = 0
             flags |= words.HYPHENATED * (len(pieces) > 1) | words.HAS_DIGIT * any(map(str.isdigit, word))
             if role == roles.BY_TAG:
-                role = _symbolic_role(word, key)
+                role = symbolic_role(word, key)
         if last_row == UNKNOWN:
             flags |= words.UNLISTED
+            role = roles.OTHER if is_clause(word) else role
         return key, (flags, role, first_row, last_row, stem, *self._tagger.describe(word))
 
-    def tag(self, table: Array, word_ids: Array, breaks: Array) -> Array:
-        """The position in TAGS of each token's tag."""
-        return tag(self._tagger.model, table, word_ids, breaks)
+    def tokenise(self, chars: Array, text_starts: Array, text_ends: Array) -> tuple[Array, ...]:
+        """The tokens, as the tokeniser finds them."""
+        return tokenise(chars, CLASSES, text_starts, text_ends)
+
+    def parse(self, table: Array, word_ids: Array, breaks: Array) -> tuple[Array, Array, Array]:
+        """Each token's tag, role and uses."""
+        roles.split_joined_sentences(table, word_ids, breaks)
+        tags = tag(self._tagger.model, table, word_ids, breaks)
+        return tags, *roles.assign_roles(table, self.traits, word_ids, tags, breaks)
 
 
-def _case_flags(word: str) -> int:
+def case_flags(word: str) -> int:
+    """The flags of a word that has a capital."""
     flags = words.CAPITALISED if word[0].isupper() else 0
     if word.istitle() and len(word) > 1:
         return flags
     return flags | (words.ALL_CAPITALS if word.removesuffix("s").isupper() else words.INNER_CAPITALS)
 
 
-def _symbolic_role(word: str, key: str) -> int:
+def symbolic_role(word: str, key: str) -> int:
     """The role of a word that is not all letters."""
     if _SHORT_NUMBER.fullmatch(word):
         return roles.NUMERAL
     is_noise = not key or _NUMBER.fullmatch(word) or _HOST_OR_HASH.fullmatch(word)
     return roles.OTHER if is_noise else roles.BY_TAG
+
+
+@cache
+def common_english_words() -> words.Described:
+    """What `English.describe` gives for the commonest spellings, worked out in advance."""
+    with np.load(COMMON_WORDS_FILE) as arrays:
+        return words.Described(unpack(arrays["spellings"]), arrays["keys"], arrays["descriptions"].T)
 
 
 @cache

@@ -92,7 +92,7 @@ def _mentions(tokens: Tokens, longest: int) -> tuple[Array, Array, Array]:
 
 @kernel
 def _group(tokens: Tokens, mentions: Array, hashes: Array, mentions_at: Array) -> tuple[Array, Array]:
-    word_ids, token_bounds = tokens.word_ids, tokens.bounds
+    word_ids, breaks, token_bounds = tokens.word_ids, tokens.breaks, tokens.bounds
     records, votes = np.empty(len(mentions), PHRASE), np.empty(len(mentions), np.int32)
     bounds, count = np.zeros(len(token_bounds), np.int64), 0
     for text in range(len(token_bounds) - 1):
@@ -102,7 +102,7 @@ def _group(tokens: Tokens, mentions: Array, hashes: Array, mentions_at: Array) -
         for number in range(begin, end):
             mention, slot = mentions[number], find_slot(slots, hashes[number])
             if not slots[slot]:
-                slots[slot], slot_phrases[slot], votes[count] = hashes[number], count, 1
+                slots[slot], slot_phrases[slot], votes[count] = hashes[number], count, 0
                 phrase = records[count]
                 phrase.hash, phrase.count, phrase.first_mention, phrase.twin = hashes[number], 0, number, NONE
                 phrase.start = phrase.value_start = mention.start
@@ -113,12 +113,13 @@ def _group(tokens: Tokens, mentions: Array, hashes: Array, mentions_at: Array) -
             if phrase.count:
                 mentions[phrase.last_mention].next = number
                 # Boyer and Moore's vote finds the spelling of the majority, if there is one, in one pass.
+                # A mention that opens a sentence has no say, since its capital is not the phrase's.
                 is_same = mention.length == phrase.length
                 for offset in range(mention.length if is_same else 0):
                     is_same &= word_ids[mention.start + offset] == word_ids[phrase.start + offset]
-                votes[mention.phrase] += 1 if is_same else -1
+                votes[mention.phrase] += 0 if breaks[mention.start] else 1 if is_same else -1
                 if votes[mention.phrase] < 0:
-                    phrase.start, phrase.length, votes[mention.phrase] = mention.start, mention.length, 1
+                    phrase.start, phrase.length, votes[mention.phrase] = mention.start, mention.length, 0
             phrase.count += 1
             phrase.last_mention = number
         bounds[text + 1] = count

@@ -5,6 +5,7 @@ import numpy as np
 from es_ake.kernels import Array, inlined, kernel
 from es_ake.text.lexicon import ADJECTIVE_SHARE, ADVERB_SHARE, NOUN_SHARE, VERB_SHARE
 from es_ake.text.tagger import TAGS
+from es_ake.text.tokeniser import LINE
 from es_ake.text.words import (
     ALL_CAPITALS,
     CAPITALISED,
@@ -43,9 +44,21 @@ _TAG_ROLES = {
     "MD": VERB,
 }  # fmt: skip
 _ROLE_OF_TAG = np.array([_TAG_ROLES.get(name, OTHER) for name in TAGS], np.uint8)
-_PAST, _MODAL = TAGS.index("VBD"), TAGS.index("MD")
-_RARELY, _SOMETIMES, _MOSTLY = 5, 40, 200
+_PAST, _MODAL, _TO, _PRONOUN = map(TAGS.index, ("VBD", "MD", "TO", "PRP"))
+_OBJECT_OPENERS = tuple(map(TAGS.index, ("DT", "PRP$", "CD")))
+# Shares of a word's senses, out of 255.
+_RARELY, _SOMETIMES, _OFTEN, _MOSTLY = 5, 40, 110, 200
 _FOREIGN_WORDS_A_SENTENCE = 2
+
+
+@kernel
+def split_joined_sentences(words: Array, word_ids: Array, breaks: Array) -> None:
+    """Break where a title with no full stop runs into the text: "... for small farms We surveyed"."""
+    for token in range(1, len(word_ids)):
+        if words[word_ids[token]].flags & (FUNCTION | CAPITALISED | ALL_CAPITALS) == FUNCTION | CAPITALISED:
+            previous = words[word_ids[token - 1]]
+            if not breaks[token] and previous.role == BY_TAG and not previous.flags & CAPITALISED:
+                breaks[token] = LINE
 
 
 @kernel
@@ -64,25 +77,35 @@ def assign_roles(words: Array, traits: Array, word_ids: Array, tags: Array, brea
             end += 1
         is_foreign = foreign >= _FOREIGN_WORDS_A_SENTENCE and foreign > 2 * native
         is_shouted = capitals > 2 and not lower_case
+        telling = ~ALL_CAPITALS if is_shouted else -1
 
         previous = STOP
         for token in range(start, end):
             word = words[word_ids[token]]
-            role, flags, shares = int(word.role), word.flags, traits[word.last_row]
+            role, flags = int(word.role), word.flags & telling
             if role == BY_TAG:
-                role = _content_role(flags, shares, tags[token], previous)
+                verb_is_due = token > start and tags[token - 1] in (_MODAL, _TO, _PRONOUN)
+                role = _content_role(flags, traits[word.last_row], tags[token], previous, verb_is_due)
             elif role == A and flags & CAPITALISED and previous <= NAME and lower_case:
                 role = NAME  # vitamin A
             elif (role == NAME and is_shouted) or (role == POSSESSIVE and previous > GERUND):
                 role = OTHER  # THIS IS IT; it's
             elif role == OTHER and _ROLE_OF_TAG[tags[token]] == VERB and flags & FUNCTION:
                 role = VERB
-            if previous == ADVERB and ADJECTIVE <= role <= PARTICIPLE and not is_foreign:
-                # "weakly supervised learning"
-                uses[token - 1] = 0 if words[word_ids[token - 1]].flags & FUNCTION else OPENS | CONTINUES
             roles[token] = previous = role
-            if not is_foreign:
-                uses[token] = _uses(role, flags, shares, _ROLE_OF_TAG[tags[token]] == NAME)
+
+        previous, previous_flags = STOP, 0
+        for token in range(start, start if is_foreign else end):
+            word = words[word_ids[token]]
+            flags, shares = word.flags & telling, traits[word.last_row]
+            following = roles[token + 1] if token + 1 < end else STOP
+            if following == OTHER and tags[token + 1] in _OBJECT_OPENERS:
+                following = THE
+            if _is_verb_after_all(roles[token], flags, shares, previous, previous_flags, following):
+                roles[token] = VERB
+            else:
+                uses[token] = _uses(roles[token], flags, shares, _ROLE_OF_TAG[tags[token]] == NAME, previous, following)
+            previous, previous_flags = roles[token], flags
         start = end
     return roles, uses
 
@@ -93,7 +116,7 @@ def _is_known(shares: Array) -> bool:
 
 
 @inlined
-def _content_role(flags: int, shares: Array, tag: int, previous: int) -> int:
+def _content_role(flags: int, shares: Array, tag: int, previous: int, verb_is_due: bool) -> int:
     role = int(_ROLE_OF_TAG[tag])
     noun, verb, adjective = shares[NOUN_SHARE], shares[VERB_SHARE], shares[ADJECTIVE_SHARE]
     if tag == _MODAL and not flags & CAPITALISED:
@@ -104,17 +127,20 @@ def _content_role(flags: int, shares: Array, tag: int, previous: int) -> int:
         return role if role <= PARTICIPLE else PARTICIPLE if flags & ENDS_IN_ED else NOUN
     if role <= NAME:
         # The tagger takes any capitalised word for a name, as in "Study Finds Deeply Flawed Data".
-        if noun >= _RARELY or flags & ALL_CAPITALS:
+        if flags & ALL_CAPITALS or (noun >= _RARELY and not (role == NAME and adjective >= _MOSTLY)):
             return role
         if flags & (ENDS_IN_ING | ENDS_IN_ED):
             return GERUND if flags & ENDS_IN_ING else PARTICIPLE
         if adjective >= _RARELY or shares[ADVERB_SHARE] > verb:
             return ADJECTIVE if adjective >= shares[ADVERB_SHARE] else ADVERB
         # WordNet has no noun "install" or "retry", but "announces" is no plural.
-        return NOUN if role == NOUN and not flags & INFLECTED else VERB
+        return NOUN if role == NOUN and not flags & INFLECTED and not verb_is_due else VERB
     if tag == _PAST and flags & ENDS_IN_ED and ADJECTIVE <= previous != OTHER:
         return PARTICIPLE
-    if role > PARTICIPLE and noun >= _MOSTLY:
+    if role == VERB and verb_is_due and verb >= _RARELY:
+        return VERB
+    noun_is_due = previous in (THE, A, OF, ADJECTIVE, POSSESSIVE)
+    if role > PARTICIPLE and noun >= (_SOMETIMES if noun_is_due and role == VERB else _MOSTLY):
         return NOUN
     if role == NUMERAL or role > VERB:
         return ADJECTIVE if adjective > noun else NOUN if noun >= _RARELY else OTHER
@@ -122,19 +148,44 @@ def _content_role(flags: int, shares: Array, tag: int, previous: int) -> int:
 
 
 @inlined
-def _uses(role: int, flags: int, shares: Array, tagged_as_name: bool) -> int:
+def _is_verb_after_all(
+    role: int, flags: int, shares: Array, previous: int, previous_flags: int, following: int
+) -> bool:
+    """Catch the verbs that the tagger most often takes for nouns."""
+    if flags & HYPHENATED or shares[VERB_SHARE] < _SOMETIMES:
+        return False
+    if role == GERUND:
+        follows_auxiliary = previous == VERB and previous_flags & FUNCTION != 0
+        return (follows_auxiliary and following > NAME) or (THE <= following <= A and previous > ADJECTIVE)
+    if (role > NAME and role != VERB) or previous > GERUND:
+        return False
+    # A plural seldom modifies a noun: "fertiliser causes pollution", "wind farms feed the grid".
+    if previous_flags & INFLECTED:
+        return not flags & INFLECTED and (THE <= following <= A or following == ADJECTIVE)
+    return bool(flags & INFLECTED and (following <= NAME or following == ADJECTIVE or THE <= following <= A))
+
+
+@inlined
+def _uses(role: int, flags: int, shares: Array, is_tagged_as_name: bool, previous: int, following: int) -> int:
     if role > VERB or (flags & FUNCTION and role != NAME):
         return CONNECTS if flags & CONNECTOR or role == POSSESSIVE else 0
     if role == NUMERAL:
         return CONTINUES | CLOSES
-    may_be_noun = shares[NOUN_SHARE] >= _SOMETIMES or not _is_known(shares)
-    if role == ADVERB or (role == VERB and not may_be_noun):
-        return 0
-    uses = CONTINUES
-    if not flags & VAGUE or tagged_as_name:
-        uses |= OPENS
-    if role <= GERUND or (may_be_noun and not flags & ENDS_IN_ED) or flags & (HAS_DIGIT | ALL_CAPITALS):
+    if role == ADVERB:
+        return OPENS | CONTINUES if ADJECTIVE <= following <= PARTICIPLE else 0  # weakly supervised learning
+    noun = shares[NOUN_SHARE] if _is_known(shares) else _OFTEN
+    if role == VERB:
+        # It may be a mistagged noun at the end of "access control", or at the start of "and control systems".
+        if noun < _SOMETIMES or previous in (PREPOSITION, VERB, ADVERB, OTHER):
+            return 0
+        return CONTINUES | (CLOSES if previous <= GERUND else OPENS if noun >= _OFTEN else 0)
+
+    uses = CONTINUES | (OPENS if is_tagged_as_name or not flags & VAGUE else 0)
+    is_code = flags & (HAS_DIGIT | ALL_CAPITALS)
+    if role <= GERUND or is_code or (noun >= _OFTEN and not flags & ENDS_IN_ED):
         uses |= CLOSES
-        if not flags & (VAGUE | VAGUE_ALONE) and flags & (ONE_LETTER | CAPITALISED) != ONE_LETTER:
+        is_telling = not flags & (VAGUE | VAGUE_ALONE) and flags & (ONE_LETTER | CAPITALISED) != ONE_LETTER
+        is_mostly_verb = shares[VERB_SHARE] > 255 - _SOMETIMES and not flags & (ENDS_IN_ING | HYPHENATED)
+        if is_telling and (is_code or not is_mostly_verb):
             uses |= STANDS_ALONE
     return uses

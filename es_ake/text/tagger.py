@@ -25,6 +25,7 @@ _TAG_COUNT = len(TAGS)
 _PADDED_TAG_COUNT = 48
 _START, _START2 = HISTORY.index("-START-"), HISTORY.index("-START2-")
 _FEATURES = 14
+_NEVER = -(2**30)
 
 
 class Model(NamedTuple):
@@ -135,20 +136,25 @@ def tag(model: Model, words: Array, word_ids: Array, breaks: Array) -> Array:
 @inlined
 def _best_tag(weights: Array, rows: Array, scores: Array) -> int:
     for candidate in range(_PADDED_TAG_COUNT):
-        total = 0
-        for feature in range(_FEATURES):
-            total += weights[np.uint32(rows[feature]), candidate]
-        scores[candidate] = total
-    top = scores[0]
-    for candidate in range(_TAG_COUNT):
+        scores[candidate] = 0 if candidate < _TAG_COUNT else _NEVER
+    for feature in range(_FEATURES):
+        row = weights[rows[feature]]
+        for candidate in range(len(row)):
+            scores[candidate] += row[candidate]
+    top, ties, best = scores[0], 0, 0
+    for candidate in range(len(scores)):
         top = max(top, scores[candidate])
+    for candidate in range(len(scores)):
+        ties += scores[candidate] == top
+        best += candidate * (scores[candidate] == top)
+    if ties == 1:
+        return best
     # NLTK adds floats, so their rounding settles what is a tie in whole numbers.
-    best, best_sum = -1, 0.0
+    best_sum = -np.inf
     for candidate in range(_TAG_COUNT):
-        if scores[candidate] == top:
-            float_sum = 0.0
-            for feature in range(_FEATURES):
-                float_sum += weights[rows[feature], candidate] / 1000
-            if best < 0 or float_sum > best_sum:
-                best, best_sum = candidate, float_sum
+        float_sum = 0.0
+        for feature in range(_FEATURES):
+            float_sum += weights[rows[feature], candidate] / 1000
+        if float_sum > best_sum:
+            best, best_sum = candidate, float_sum
     return best

@@ -1,11 +1,12 @@
 """The word table: whatever depends only on a word, worked out once for each spelling."""
 
 from collections.abc import Sequence
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from es_ake.kernels import HASH_BASE, Array, empty_slots, find_slot, kernel
+from es_ake.text.characters import code_points
 
 # The bits of a word's `flags`.
 (
@@ -54,7 +55,7 @@ WORD = np.dtype(
 NOISE_WORD = "\ufffc"
 """Stands for every address and blob, so that they do not fill the table."""
 
-_CAPACITY = 200_000
+_CAPACITY = 2**18
 _NEWLINE, _SPACE = map(ord, "\n ")
 _NOISE_POINT = ord(NOISE_WORD)
 
@@ -66,11 +67,29 @@ class Describer(Protocol):
         """A word's key, and its DESCRIPTION."""
 
 
+class Described(NamedTuple):
+    """Words and their descriptions."""
+
+    spellings: list[str]
+    keys: Array
+    """As `key_lines` gives them."""
+    descriptions: Array
+    """A row of DESCRIPTION's numbers for each."""
+
+
+def describe_all(describer: Describer, spellings: list[str]) -> Described:
+    """Describe several words."""
+    keys, descriptions = zip(*map(describer.describe, spellings), strict=True)
+    numbers = np.array(list(descriptions), DESCRIPTION).view(np.int32).reshape(len(spellings), -1)
+    return Described(spellings, key_lines(keys), numbers)
+
+
 class WordTable:
     """Numbers the spellings that it meets. When full it starts afresh, so ids hold for one batch only."""
 
-    def __init__(self, describer: Describer) -> None:
-        self._describer = describer
+    def __init__(self, describer: Describer, common: Described | None = None) -> None:
+        """`common` words start in the table, because describing a word costs as much as extracting from five."""
+        self._describer, self._common = describer, common
         self._reset(_CAPACITY)
 
     def _reset(self, capacity: int) -> None:
@@ -80,6 +99,12 @@ class WordTable:
         self._key_end = 0
         self._slots = empty_slots(capacity)
         self._slot_ids = np.zeros(len(self._slots), np.int32)
+        if self._common:
+            chars = code_points("\n".join([*self._common.spellings, ""]))
+            ends = (chars == _NEWLINE).nonzero()[0].astype(np.int32)
+            starts = np.concatenate([[0], ends[:-1] + 1], dtype=np.int32)
+            _intern(chars, starts, ends, np.zeros(len(ends), np.bool_), self._slots, self._slot_ids, 0)
+            self._add(self._common)
         self._is_whole = True
 
     def intern(self, chars: Array, starts: Array, ends: Array, noise: Array) -> Array:
@@ -90,18 +115,16 @@ class WordTable:
         self._is_whole = False
         ids, new_chars = _intern(chars, starts, ends, noise, self._slots, self._slot_ids, len(self.spellings))
         if len(new_chars):
-            self._add(new_chars[:-1].tobytes().decode("utf-32-le").split("\n"))
+            self._add(describe_all(self._describer, new_chars[:-1].tobytes().decode("utf-32-le").split("\n")))
         self._is_whole = True
         return ids
 
-    def _add(self, spellings: list[str]) -> None:
-        keys, descriptions = zip(*map(self._describer.describe, spellings), strict=True)
-        added = key_lines(keys)
+    def _add(self, new: Described) -> None:
+        spellings, added, described = new
         start, self._key_end = self._key_end, self._key_end + len(added)
         if self._key_end > len(self.key_bytes):
             self.key_bytes = np.resize(self.key_bytes, 2 * self._key_end)
         self.key_bytes[start : self._key_end] = added
-        described = np.array(list(descriptions), DESCRIPTION).view(np.int32).reshape(len(spellings), -1)
         new_words = self.words[len(self.spellings) :][: len(spellings)]
         new_words.view(np.int32).reshape(len(spellings), -1)[:, : described.shape[1]] = described
         hash_keys(new_words, self.key_bytes, start)

@@ -1,6 +1,5 @@
 """Fitting a ranking network by gradient descent, in numpy alone."""
 
-from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -20,8 +19,7 @@ class Example(NamedTuple):
     labels: Array
 
 
-@dataclass(frozen=True)
-class Schedule:
+class Schedule(NamedTuple):
     """How long and how hard to fit."""
 
     steps: int
@@ -29,6 +27,9 @@ class Schedule:
     learning_rate: float = 3e-3
     weight_decay: float = 0.1
     dropout: float = 0.1
+    noise: float = 0.0
+    """The standard deviation of what is added to `noisy_columns`, so that the network cannot learn them by heart."""
+    noisy_columns: slice = slice(0)
     pointwise_share: float = 0.5
     """The rest of the loss is a softmax over each document. The pointwise part makes scores probabilities."""
 
@@ -71,6 +72,8 @@ def _gradients(
     layers: Layers, examples: list[Example], schedule: Schedule, generator: np.random.Generator
 ) -> list[Array]:
     activations = [np.concatenate([example.features for example in examples], dtype=np.float32)]
+    noisy = activations[0][:, schedule.noisy_columns]
+    noisy += generator.integers(-127, 128, noisy.shape, np.int8) * np.float32(schedule.noise * 3**0.5 / 127)
     signals = np.concatenate([example.signals[generator.integers(len(example.signals))] for example in examples])
     keep = 1 / np.float32(1 - schedule.dropout)
     for weights, biases in layers[:-1]:

@@ -1,16 +1,16 @@
 """Training the default ranker's two networks on several labelled collections."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from es_ake.extractor import Extractor
 from es_ake.kernels import Array
 from es_ake.methods.base import Matcher, Matches, Shortlist
-from es_ake.methods.default.meaning import FEATURES
+from es_ake.methods.default.meaning import COLUMN, FEATURES
 from es_ake.methods.default.network import Layers
-from es_ake.methods.default.ranker import LONGEST_PHRASE, SIGNALS, Model, screen, signals
+from es_ake.methods.default.ranker import SIGNALS, Model, screen, signals
 from es_ake.methods.default.surface import SURFACE_FEATURES, surface_features
 from es_ake.text.batch import Batch
 from es_ake.text.phrases import find_phrases
@@ -21,14 +21,15 @@ _Rows = tuple[Shortlist, Array, Array]
 _STRAY_WIKIPEDIA_MATCHES = 0.03
 
 
-@dataclass(frozen=True)
-class Recipe:
+class Recipe(NamedTuple):
     """The sizes of the networks and how they are fitted."""
 
     screen_units: tuple[int, ...] = (32,)
-    rank_units: tuple[int, ...] = (192, 64)
-    screen: Schedule = Schedule(steps=1500, learning_rate=1e-2, weight_decay=0.02, dropout=0)
-    rank: Schedule = Schedule(steps=2000)
+    rank_units: tuple[int, ...] = (128, 48)
+    screen: Schedule = Schedule(steps=1200, learning_rate=1e-2, weight_decay=0.02, dropout=0)
+    rank: Schedule = Schedule(
+        steps=6000, weight_decay=0.25, dropout=0.15, noise=0.3, noisy_columns=slice(COLUMN["phrase 0"], None)
+    )
 
 
 def train(documents: Sequence[Labelled], weights: Array, extractor: Extractor, recipe: Recipe, seed: int) -> Model:
@@ -61,7 +62,7 @@ def gather(
 
 def all_candidates(batch: Batch, match: Matcher) -> _Rows:
     """The rows that screening sees, which has no signals."""
-    phrases = find_phrases(batch.tokens, LONGEST_PHRASE)
+    phrases = find_phrases(batch.tokens, batch.language.longest_phrase)
     members, bounds, features = surface_features(batch.tokens, phrases)
     return Shortlist(batch, phrases, members, bounds), features, np.zeros((1, len(members), 0), np.float32)
 

@@ -10,7 +10,7 @@ from es_ake.text.phrases import NONE, Phrases
 from es_ake.text.roles import CONTINUES
 
 _PHRASE_DIMENSIONS, _LAST_DIMENSIONS, _FIRST_DIMENSIONS, _TOPIC_DIMENSIONS = 64, 64, 32, 32
-_RIVALRY = ["screen score", "screen gap", "screen rank", "best longer", "best shorter", "best crossing"]
+_RIVALRY = ["screen score", "screen gap", "screen rank", "best longer", "best shorter", "best crossing", "enclosed"]
 _LIKENESS = ["like the topic", "like the best", "like the title", "words alike"]
 FEATURES = [
     *SURFACE_FEATURES,
@@ -23,11 +23,11 @@ FEATURES = [
 ]
 """All the columns that the ranking network reads, each with its group."""
 
-_COLUMN = {name: column for column, (_, name) in enumerate(FEATURES)}
-_WIDTH, _SURFACE_WIDTH, _IN_TITLE = len(FEATURES), len(SURFACE_FEATURES), _COLUMN["in the title"]
-_SCORE, _GAP, _RANK, _LONGER, _SHORTER, _CROSSING = (_COLUMN[name] for name in _RIVALRY)
-_LIKE_TOPIC, _LIKE_BEST, _LIKE_TITLE, _WORDS_ALIKE = (_COLUMN[name] for name in _LIKENESS)
-_PHRASE, _LAST, _FIRST, _TOPIC = (_COLUMN[f"{name} 0"] for name in ("phrase", "last word", "first word", "topic"))
+COLUMN = {name: column for column, (_, name) in enumerate(FEATURES)}
+_WIDTH, _SURFACE_WIDTH, _IN_TITLE = len(FEATURES), len(SURFACE_FEATURES), COLUMN["in the title"]
+_SCORE, _GAP, _RANK, _LONGER, _SHORTER, _CROSSING, _ENCLOSED = (COLUMN[name] for name in _RIVALRY)
+_LIKE_TOPIC, _LIKE_BEST, _LIKE_TITLE, _WORDS_ALIKE = (COLUMN[name] for name in _LIKENESS)
+_PHRASE, _LAST, _FIRST, _TOPIC = (COLUMN[f"{name} 0"] for name in ("phrase", "last word", "first word", "topic"))
 
 _VECTOR_SCALE = np.float32(2)
 _UNIT = np.float32(1 / 127)
@@ -62,7 +62,8 @@ def _describe_rivals(phrases: Phrases, members: Array, bounds: Array, scores: Ar
     for text in range(len(bounds) - 1):
         for row in range(bounds[text], bounds[text + 1]):
             longer = shorter = crossing = scores[row] + _NO_RIVAL
-            number = records[members[row]].first_mention
+            first_mention, count = records[members[row]].first_mention, records[members[row]].count
+            number = first_mention
             for _ in range(_MENTIONS_COMPARED):
                 if number == NONE:
                     break
@@ -73,6 +74,8 @@ def _describe_rivals(phrases: Phrases, members: Array, bounds: Array, scores: Ar
                         continue
                     if rival.start <= start and rival.start + rival.length >= end:
                         longer = max(longer, phrase_scores[rival.phrase])
+                        if count > 1 and records[rival.phrase].count == count and number == first_mention:
+                            features[row, _ENCLOSED] = 1
                     elif rival.start >= start and rival.start + rival.length <= end:
                         shorter = max(shorter, phrase_scores[rival.phrase])
                     else:

@@ -13,7 +13,7 @@ import numpy as np
 from es_ake.errors import RefusedError
 from es_ake.kernels import Array, best_first, kernel
 from es_ake.methods.base import Matcher, Matches, Overlaps, Ranking, Shortlist
-from es_ake.methods.default.meaning import FEATURES, shortlist_features
+from es_ake.methods.default.meaning import COLUMN, FEATURES, shortlist_features
 from es_ake.methods.default.network import Layers, evaluate, layers_from_arrays, layers_to_arrays
 from es_ake.methods.default.surface import surface_features
 from es_ake.settings import ExtractorSettings
@@ -24,7 +24,6 @@ from es_ake.text.phrases import find_phrases
 if TYPE_CHECKING:
     from es_ake.profile import Profile
 
-LONGEST_PHRASE = 5
 SIGNALS = ("wikipedia", "wikipedia", "thesaurus", "thesaurus", "thesaurus")
 """The source of each column of `signals`. The network has an output for each, after the one for the base score."""
 LEAST_WORTH = 0.1
@@ -32,6 +31,9 @@ LEAST_WORTH = 0.1
 _SHORTLIST_LEAST, _SHORTLIST_MOST, _TOKENS_A_PLACE = 40, 200, 16
 _USUAL_MATCHES = 0.2
 _JUNK_SCORE = 0.01
+_MODIFIER_FACTOR, _ENCLOSED_FACTOR, _NAME_PART_FACTOR = 0.7, 0.4, 0.15
+_IN_THESAURUS = SIGNALS.index("thesaurus")
+_WHOLE, _ONE_WORD, _ENCLOSED, _CAPITALISED = map(COLUMN.__getitem__, ("whole", "one word", "enclosed", "capitalised"))
 
 
 @dataclass(frozen=True)
@@ -51,13 +53,20 @@ class Model:
         return layers_to_arrays("screen", self.screen) | layers_to_arrays("rank", self.rank)
 
 
-MODEL_FILE = DATA / "ranker.npz"
+MODEL_FILE, MULTILINGUAL_MODEL_FILE = DATA / "ranker.npz", DATA / "ranker-multilingual.npz"
 
 
 @cache
 def shipped_model() -> Model:
     """The model that ships in the wheel."""
     with np.load(MODEL_FILE) as arrays:
+        return Model.from_arrays(dict(arrays))
+
+
+@cache
+def multilingual_model() -> Model:
+    """The one for all other languages, which has no use for word vectors."""
+    with np.load(MULTILINGUAL_MODEL_FILE) as arrays:
         return Model.from_arrays(dict(arrays))
 
 
@@ -70,7 +79,7 @@ class Screened(NamedTuple):
 
 def screen(batch: Batch, layers: Layers, least: int = _SHORTLIST_LEAST) -> Screened:
     """Shortlist each text's likeliest phrases, best first."""
-    phrases = find_phrases(batch.tokens, LONGEST_PHRASE)
+    phrases = find_phrases(batch.tokens, batch.language.longest_phrase)
     members, bounds, surface = surface_features(batch.tokens, phrases)
     scores = evaluate(layers, surface)[:, 0]
     rows, bounds = _best_rows(scores, bounds, batch.tokens.bounds, least)
@@ -131,10 +140,22 @@ def probabilities(log_odds: Array) -> Array:
     return 0.5 + 0.5 * np.tanh(log_odds.astype(np.float64) / 2)
 
 
+@kernel
+def _wholeness(features: Array, signal_columns: Array) -> Array:
+    """A factor against parts of phrases, which indexers often pick but which make poor facets."""
+    factors = np.ones(len(features))
+    for row in range(len(features)):
+        if features[row, _ENCLOSED]:
+            factors[row] = _NAME_PART_FACTOR if features[row, _CAPITALISED] else _ENCLOSED_FACTOR
+        elif features[row, _ONE_WORD] and not features[row, _WHOLE] and not signal_columns[row, _IN_THESAURUS]:
+            factors[row] = _MODIFIER_FACTOR
+    return factors
+
+
 class LearnedRanker:
     """Scores a phrase by the chance that an indexer would pick it."""
 
-    overlaps = Overlaps(fragment=0.3, inside=0.6, around=0.6)
+    overlaps = Overlaps(drops_fragments=True, nesting_cost=0.11)
 
     def __init__(self, settings: ExtractorSettings, profile: "Profile | None", model: Model | None = None) -> None:
         steps = settings.steps
@@ -148,26 +169,32 @@ class LearnedRanker:
 
     def rank(self, batch: Batch, match: Matcher, explain: bool) -> Ranking:
         """Score the phrases of each text."""
-        shortlist, features = screen(batch, self._model.screen, self._least)
+        model = self._model if batch.language.code == "en" else multilingual_model()
+        shortlist, features = screen(batch, model.screen, self._least)
         matches = match(shortlist)
         signal_columns = signals(matches, shortlist.bounds)
-        scores = self._score(features, signal_columns)
-        explanation = self._explain(shortlist, features, signal_columns, scores) if explain else None
+        scores = self._score(model, features, signal_columns)
+        explanation = self._explain(model, shortlist, features, signal_columns, scores) if explain else None
         return Ranking(shortlist, matches, scores * (scores >= _JUNK_SCORE), explanation)
 
-    def _score(self, features: Array, signal_columns: Array) -> Array:
-        return probabilities(logits(evaluate(self._model.rank, features), signal_columns))
+    def _score(self, model: Model, features: Array, signal_columns: Array) -> Array:
+        chances = probabilities(logits(evaluate(model.rank, features), signal_columns))
+        return chances * _wholeness(features, signal_columns)
 
-    def _explain(self, shortlist: Shortlist, features: Array, signal_columns: Array, scores: Array) -> dict[str, Array]:
+    def _explain(
+        self, model: Model, shortlist: Shortlist, features: Array, signal_columns: Array, scores: Array
+    ) -> dict[str, Array]:
         """What a score would lose without a vocabulary, or if a group of features were average for its text."""
         explanation = {}
         for source in dict.fromkeys(SIGNALS):
             others = np.array([name != source for name in SIGNALS], np.float32)
-            explanation[source] = scores - self._score(features, signal_columns * others)
+            explanation[source] = scores - self._score(model, features, signal_columns * others)
         sums = np.zeros((len(shortlist.bounds) - 1, features.shape[1]), np.float32)
         np.add.at(sums, shortlist.texts, features)
         averages = sums[shortlist.texts] / np.diff(shortlist.bounds).astype(np.float32)[shortlist.texts, None]
         groups = np.array([group for group, _ in FEATURES])
         for group in dict.fromkeys(groups[groups != "document"].tolist()):
-            explanation[group] = scores - self._score(np.where(groups == group, averages, features), signal_columns)
+            explanation[group] = scores - self._score(
+                model, np.where(groups == group, averages, features), signal_columns
+            )
         return explanation

@@ -30,7 +30,7 @@ _SHARES = {
         "plural",
     ],
     "position": ["opens a sentence", "in a heading"],
-    "spelling": ["capitalised"],
+    "spelling": ["capitalised", "case rises"],
 }
 _COUNTS = {
     "frequency": ["count", "whole count", "listed count"],
@@ -59,9 +59,20 @@ _WIDTH = len(_COLUMN)
 _AFTER, _BEFORE, _OPENS_WITH, _CLOSES_WITH = (
     _COLUMN[f"{edge} noun"] for edge in ("after", "before", "opens with", "closes with")
 )
-_PLURAL, _OPENS_SENTENCE, _IN_HEADING, _CAPITALISED, _COUNT, _WHOLE, _LISTED, _TITLE, _OPENING, _LEAD, _CUED = range(
-    _COLUMN["plural"], _COLUMN["once"]
-)
+(
+    _PLURAL,
+    _OPENS_SENTENCE,
+    _IN_HEADING,
+    _CAPITALISED,
+    _CASE_RISES,
+    _COUNT,
+    _WHOLE,
+    _LISTED,
+    _TITLE,
+    _OPENING,
+    _LEAD,
+    _CUED,
+) = range(_COLUMN["plural"], _COLUMN["once"])
 _FREQUENCY, _POSITION, _GRAMMAR, _SPELLING, _RARITY, _DOCUMENT = (_COLUMN[names[0]] for names in _OTHERS.values())
 
 _OPENING_TOKENS, _LEAD_TOKENS, _TITLE_TOKENS, _HEADING_TOKENS, _CUE_TOKENS = 60, 400, 30, 12, 40
@@ -202,6 +213,7 @@ def _describe_mentions(
             features[row, _CAPITALISED] += first.flags & last.flags & CAPITALISED != 0 and (
                 has_left or stop > start + 1
             )
+            features[row, _CASE_RISES] += ~first.flags & last.flags & CAPITALISED != 0
             features[row, _WHOLE] += (left > PARTICIPLE or not uses[start - 1] & OPENS) and right > GERUND
             features[row, _LISTED] += (left in (COMMA, STOP) or left == AND) and (
                 right in (COMMA, STOP) or right == AND

@@ -1,0 +1,26 @@
+"""The public keyword sets that models are trained on and benchmarks are run on, as FOLDER/SPLIT/NAME.jsonl.xz."""
+
+import json
+import lzma
+from pathlib import Path
+
+FAMILIES = {
+    "web abstracts": ("kdd", "www"),
+    "agriculture": ("fao30", "fao780"),
+    "computer science papers": ("krapivin2009", "nguyen2007", "semeval2010", "wiki20"),
+    "news": ("duc2001", "kpcrowd"),
+    "health": ("pubmed", "schutz2008"),
+    "the rest": ("citeulike180", "inspec", "semeval2017", "theses100"),
+}
+ENGLISH_SETS = sorted(name for family in FAMILIES.values() for name in family)
+TAUGHT_FROM = {"fao30": "fao780", "wiki20": "krapivin2009"}
+"""The sets that have no training split, and the nearest that has."""
+
+
+def read_set(folder: Path, split: str, name: str) -> list[dict]:
+    """A set's documents. Each gains an "input": its title, a blank line and its text."""
+    with lzma.open(folder / split / f"{name}.jsonl.xz", "rt", encoding="utf-8") as lines:
+        documents = [json.loads(line) for line in lines]
+    for document in documents:
+        document["input"] = "\n\n".join(filter(None, (document.get("title"), document["text"])))
+    return documents
