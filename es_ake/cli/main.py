@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from es_ake.cli import enrich, evaluate, extract, index, search, serve, vocab
+from es_ake.cli import context, enrich, evaluate, extract, index, search, serve, vocab
 from es_ake.cli.output import MessageHandler, write_utf8
 from es_ake.errors import AkeError, RefusedError
 
@@ -26,6 +26,7 @@ app.command()(search.search)
 app.command()(search.facets)
 app.command()(serve.serve)
 app.add_typer(vocab.app, name="vocab")
+app.add_typer(context.app, name="context")
 app.command("eval")(evaluate.evaluate)
 
 

@@ -18,7 +18,8 @@ NONE = "none"
 _MOST_CONTEXTS = 3
 _RUNNER_UP_MARGIN = 1.5
 """A further context is kept if its log-odds are this close to the best one's."""
-_BUCKET_BITS = 18
+_WORDS_FOR_FULL_LEAN = 50
+_BUCKET_BITS = 17
 _BUCKET_SHIFT = 32 - _BUCKET_BITS
 
 
@@ -31,55 +32,65 @@ class Model(NamedTuple):
     """Bytes: a row a word, a column a context."""
     scale: Array
     bias: Array
+    lean: Array
+    """Added to the log-odds of a text with enough known words, and in part to a shorter one's."""
 
 
 class Classifier:
     """Names the contexts of texts. A text's result does not depend on its batch."""
 
-    def __init__(self, names: Sequence[str], model: Model, files: Sequence[Path] = ()) -> None:
+    def __init__(
+        self, names: Sequence[str], languages: Sequence[str], model: Model, files: Sequence[Path] = ()
+    ) -> None:
         self.names = tuple(names)
+        self.languages = tuple(languages)
+        """Those that it was trained on. A text in any other has no context."""
         self.model = model
         self.files = list(files)
         """The files under the home folder that it was read from."""
+        # Where the words that share their first bits start, so that a search takes a step or two.
         sizes = np.bincount(model.words >> _BUCKET_SHIFT, minlength=1 << _BUCKET_BITS)
         self._buckets = np.zeros(len(sizes) + 1, np.int32)
         np.cumsum(sizes, out=self._buckets[1:])
 
     @cached_property
     def checksum(self) -> str:
-        """A digest of the names and the learned numbers."""
-        return hashlib.sha256(
-            b"\n".join([*map(str.encode, self.names), *map(np.ndarray.tobytes, self.model)])
-        ).hexdigest()
+        """A digest of the names, the languages and the learned numbers."""
+        labels = f"{' '.join(self.names)}/{' '.join(self.languages)}/".encode()
+        return hashlib.sha256(labels + b"".join(array.tobytes() for array in self.model)).hexdigest()
 
     def classify(self, batch: Batch) -> list[tuple[str, ...]]:
         """Each text's contexts, best first; empty where none fits."""
+        if batch.language.code not in self.languages:
+            return [()] * len(batch.texts)
         return self.classify_bags(word_bags(batch))
 
     def classify_bags(self, bags: Bags) -> list[tuple[str, ...]]:
         """The same for texts that are already bags of words."""
         names = self.names
-        chosen = _choose(_log_odds(*bags, self._buckets, *self.model))
+        chosen = _choose(_log_odds(*bags, self._buckets, self.model))
         return [tuple([names[number] for number in row if number >= 0]) for row in chosen.tolist()]
 
 
 @kernel
-def _log_odds(
-    words: Array, bounds: Array, buckets: Array, known: Array, weights: Array, scale: Array, bias: Array
-) -> Array:
+def _log_odds(words: Array, bounds: Array, buckets: Array, model: Model) -> Array:
+    known, weights, scale, bias, lean = model
     odds = np.zeros((len(bounds) - 1, len(bias)))
     for text in range(len(odds)):
+        found = 0
         for word in words[bounds[text] : bounds[text + 1]]:
             row, end = buckets[word >> _BUCKET_SHIFT], buckets[(word >> _BUCKET_SHIFT) + 1]
             while end - row > 1:
                 middle = (row + end) // 2
                 row, end = (middle, end) if known[middle] <= word else (row, middle)
             if row < end and known[row] == word:
+                found += 1
                 for context in range(len(bias)):
                     odds[text, context] += weights[row, context]
         root = np.sqrt(max(bounds[text + 1] - bounds[text], 1))
         for context in range(len(bias)):
             odds[text, context] = bias[context] + scale[context] * odds[text, context] / root
+            odds[text, context] += lean[context] * min(found / _WORDS_FOR_FULL_LEAN, 1.0)
     return odds
 
 

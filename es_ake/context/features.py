@@ -1,20 +1,21 @@
-"""What the classifier sees of a text: the distinct content words of a sample, as 32-bit hashes of their keys.
+"""What the classifier sees of a text: a bag of its content words, as 32-bit hashes of their keys.
 
 Stored classifiers depend on the hash, so a change to it needs a new format version.
 """
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from es_ake.kernels import Array, empty_slots, find_slot, kernel
 from es_ake.text.batch import Batch
 from es_ake.text.roles import BY_TAG
+from es_ake.text.words import WORD, hash_keys, key_lines
 
 _OPENING_TOKENS = 200
 _SAMPLED_TOKENS = 600
 _MIX = np.uint64(0xD6E8FEB86659FD93)
-_HALF = np.uint64(32)
 
 
 class Bags(NamedTuple):
@@ -23,30 +24,51 @@ class Bags(NamedTuple):
     words: Array
     bounds: Array
 
+    @classmethod
+    def of(cls, texts: Sequence[Array]) -> Self:
+        """Join the words of one or more texts."""
+        return cls(np.concatenate(texts), np.cumsum([0, *map(len, texts)]))
+
 
 def word_bags(batch: Batch) -> Bags:
-    """Each text's words. A long text gives its opening and an even sample of the rest."""
-    return Bags(*_word_bags(batch.tokens.words, batch.tokens.word_ids, batch.tokens.bounds))
+    """Each text's words, without boilerplate. A long text gives its opening and an even sample of the rest."""
+    tokens = batch.tokens
+    hashes, bounds = _content_words(tokens.words, tokens.word_ids, tokens.uses, tokens.bounds)
+    return Bags(_shortened(hashes), bounds)
+
+
+def word_hashes(keys: Sequence[str]) -> Array:
+    """What a bag holds for the words that have these keys."""
+    words = np.zeros(len(keys), WORD)
+    hash_keys(words, key_lines(keys), 0)
+    return _shortened(words["key_hash"])
+
+
+def _shortened(hashes: Array) -> Array:
+    short: Array = (hashes * _MIX >> 32).astype(np.uint32)
+    return short
 
 
 @kernel
-def _word_bags(table: Array, word_ids: Array, token_bounds: Array) -> tuple[Array, Array]:
-    words, bounds = np.empty(len(word_ids) + 1, np.uint32), np.zeros(len(token_bounds), np.int64)
-    seen, written = empty_slots(_SAMPLED_TOKENS), 0
+def _content_words(words: Array, word_ids: Array, uses: Array, token_bounds: Array) -> tuple[Array, Array]:
+    hashes, bounds = np.empty(len(word_ids), np.uint64), np.zeros(len(token_bounds), np.int64)
+    slots, written = empty_slots(_SAMPLED_TOKENS), 0
+    mentions = np.zeros(len(slots), np.int16)
     for text in range(len(token_bounds) - 1):
         start, length = token_bounds[text], token_bounds[text + 1] - token_bounds[text]
         stride = max((length - _OPENING_TOKENS) / (_SAMPLED_TOKENS - _OPENING_TOKENS), 1.0)
-        seen[:] = 0
+        slots.fill(0)
+        mentions.fill(0)
         for step in range(min(length, _SAMPLED_TOKENS)):
-            offset = step if step < _OPENING_TOKENS else _OPENING_TOKENS + int((step - _OPENING_TOKENS) * stride)
-            word = table[word_ids[start + offset]]
-            hashed = word.key_hash * _MIX
-            hashed = ((hashed ^ (hashed >> _HALF)) * _MIX) >> _HALF
-            slot = find_slot(seen, hashed)
-            # Written without a branch, which would be mispredicted at every other word.
-            is_new = (word.role == BY_TAG) & (seen[slot] != hashed)
-            seen[slot] |= hashed * np.uint64(is_new)
-            words[written] = hashed
-            written += is_new
+            token = start + (
+                step if step < _OPENING_TOKENS else _OPENING_TOKENS + int((step - _OPENING_TOKENS) * stride)
+            )
+            word = words[word_ids[token]]
+            if uses[token] and word.role == BY_TAG and word.key_hash:
+                slot = find_slot(slots, word.key_hash)
+                slots[slot] = hashes[written] = word.key_hash
+                # Mentions 1, 2, 4, 8... count, so that repeating a word has a logarithmic effect.
+                written += mentions[slot] & (mentions[slot] + 1) == 0
+                mentions[slot] += 1
         bounds[text + 1] = written
-    return words[:written], bounds
+    return hashes[:written], bounds

@@ -14,9 +14,8 @@ from es_ake.shipped import DATA, pack, unpack
 FORMAT_VERSION = 1
 SHIPPED = DATA / "contexts.npz"
 MAX_CONTEXTS = 100
-MAX_WORDS = 250_000
 
-_MAX_BYTES = 2 * MAX_WORDS * MAX_CONTEXTS
+_MAX_BYTES = 50_000_000
 _NAME = re.compile(r"\w[\w-]{0,63}")
 _SUFFIX = ".npz"
 
@@ -38,10 +37,27 @@ def classifier_path(name_or_path: str, home: Path) -> Path:
     return home / "classifiers" / f"{name_or_path.lower()}{_SUFFIX}"
 
 
+def path_to_train(name_or_path: str, home: Path) -> Path:
+    """The same for a new classifier, which may replace an old one but no other file."""
+    path = classifier_path(name_or_path, home)
+    if path.exists() and path == Path(name_or_path).expanduser():
+        try:
+            _read(path)
+        except RefusedError as error:
+            raise RefusedError(f"{path} exists and is not a classifier. Remove it, or choose another name.") from error
+    return path
+
+
 def save_classifier(classifier: Classifier, path: Path) -> None:
     """Publish a classifier, replacing any at `path`."""
     with atomic_write(path) as file:
-        np.savez(file, format=FORMAT_VERSION, names=pack(classifier.names), **classifier.model._asdict())
+        np.savez(
+            file,
+            format=FORMAT_VERSION,
+            names=pack(classifier.names),
+            languages=pack(classifier.languages),
+            **classifier.model._asdict(),
+        )
 
 
 def load_classifier(name_or_path: str | None, home: Path) -> Classifier:
@@ -55,17 +71,19 @@ def load_classifier(name_or_path: str | None, home: Path) -> Classifier:
     return Classifier(*_read(path), [path] if path.is_relative_to(home) else [])
 
 
-def _read(path: Path) -> tuple[list[str], Model]:
+def _read(path: Path) -> tuple[list[str], list[str], Model]:
     with path.open("rb") as file:
         try:
             with np.lib.npyio.NpzFile(file, allow_pickle=False) as arrays:
-                members = zipfile.ZipFile(file).infolist()
                 # Nothing compressed is opened, so a small file cannot unpack to a huge one.
-                if any(member.compress_type or member.file_size > _MAX_BYTES for member in members):
+                if path.stat().st_size > _MAX_BYTES or any(
+                    part.compress_type for part in zipfile.ZipFile(file).filelist
+                ):
                     raise ValueError
                 if (version := int(arrays["format"])) > FORMAT_VERSION:
                     raise RefusedError(f"The classifier {path} has format {version}, from a later es-ake. Upgrade.")
-                names, model = unpack(arrays["names"]), Model(*(arrays[name] for name in Model._fields))
+                names, languages = unpack(arrays["names"]), unpack(arrays["languages"])
+                model = Model(*(arrays[name] for name in Model._fields))
             if not _is_sound(names, model):
                 raise ValueError
         except RefusedError:
@@ -74,17 +92,18 @@ def _read(path: Path) -> tuple[list[str], Model]:
             raise RefusedError(
                 f"The classifier {path} is damaged, or was not made by es-ake. Copy it or train it again."
             ) from error
-    return names, model
+    return names, languages, model
 
 
 def _is_sound(names: list[str], model: Model) -> bool:
     """Kernels do not check their indices, so every shape is checked here."""
     words, contexts = len(model.words), len(names)
-    layout = [(np.uint32, (words,)), (np.int8, (words, contexts)), (np.float32, (contexts,)), (np.float32, (contexts,))]
+    layout = [(np.uint32, (words,)), (np.int8, (words, contexts)), *[(np.float32, (contexts,))] * 3]
     return bool(
         0 < len(set(names)) == contexts <= MAX_CONTEXTS
         and all(map(is_context_name, names))
-        and [(array.dtype, array.shape) for array in model] == layout
+        and all(array.dtype.isnative for array in model)
+        and [(array.dtype.type, array.shape) for array in model] == layout
         and (model.words[1:] > model.words[:-1]).all()
-        and np.isfinite([model.scale, model.bias]).all()
+        and np.isfinite([model.scale, model.bias, model.lean]).all()
     )

@@ -1,0 +1,84 @@
+"""Labelled texts to learn contexts from, and what must hold of them."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import tee
+from typing import NamedTuple
+
+import numpy as np
+
+from es_ake.context.classifier import NONE
+from es_ake.context.features import word_bags
+from es_ake.context.store import MAX_CONTEXTS, is_context_name
+from es_ake.errors import RefusedError
+from es_ake.kernels import Array
+from es_ake.reading import Reader, in_groups
+from es_ake.results import Document
+from es_ake.settings import ExtractorSettings
+
+MIN_EXAMPLES = 5
+_LABELS_TO_SHOW = 10
+
+
+class Example(NamedTuple):
+    """A bag of words and its contexts, or NONE."""
+
+    words: Array
+    labels: tuple[str, ...]
+    language: str
+    weight: float = 1.0
+
+
+def context_name(label: str) -> str:
+    """The context that a label stands for: `computer_science` for "Computer Science"."""
+    name = "_".join(re.findall(r"\w[\w-]*", label.lower()))
+    if name != NONE and not is_context_name(name):
+        raise RefusedError(
+            f"The label {label!r:.80} cannot name a context. A name has 1 to 64 letters or digits, and is not 'auto'."
+        )
+    return name
+
+
+def read_examples(labelled: Iterable[tuple[Document, Sequence[str]]], language: str = "auto") -> Iterator[Example]:
+    """An example for each document and its labels, unless it has no content word or is too long to extract from."""
+    reader = Reader(language, ExtractorSettings().max_chars)
+    for_texts, for_labels = tee(labelled)
+    for group in in_groups(document for document, _ in for_texts):
+        labels = [tuple(sorted(set(map(context_name, next(for_labels)[1])))) for _ in group]
+        for places, _, batch in reader.read(group):
+            words, bounds = word_bags(batch)
+            for place, bag in zip(places, np.split(words, bounds[1:-1]), strict=False):
+                if len(bag):
+                    yield Example(bag, labels[place], batch.language.code)
+
+
+def distinct(examples: Iterable[Example]) -> list[Example]:
+    """Each text once, with the labels of all its copies. A copy among the held-out texts would flatter the result."""
+    merged: dict[bytes, Example] = {}
+    for example in examples:
+        words = example.words.tobytes()
+        labels = {*example.labels, *merged.get(words, example).labels}
+        merged[words] = example._replace(labels=tuple(sorted(labels - {NONE})) or (NONE,))
+    return list(merged.values())
+
+
+def label_counts(examples: Iterable[Example]) -> Counter[str]:
+    """How many examples each label has."""
+    return Counter(label for example in examples for label in example.labels)
+
+
+def check_labels(counts: Counter[str]) -> None:
+    """Refuse labels that nothing can be learned from."""
+    if len(counts) < 2:
+        found = f"only '{next(iter(counts))}' has any" if counts else "there is no labelled text"
+        raise RefusedError(f"Training needs examples of two contexts, or of one and of '{NONE}', but {found}.")
+    if len(counts.keys() - {NONE}) > MAX_CONTEXTS:
+        raise RefusedError(
+            f"There are {len(counts):,} labels, and a classifier has {MAX_CONTEXTS} contexts at most. Use broader ones."
+        )
+    if scarce := [f"{label} has {count}" for label, count in sorted(counts.items()) if count < MIN_EXAMPLES]:
+        raise RefusedError(
+            f"Each label needs {MIN_EXAMPLES} different texts or more, but {', '.join(scarce[:_LABELS_TO_SHOW])}. "
+            "Add examples, or leave those labels out."
+        )

@@ -1,0 +1,9 @@
+import pytest
+
+from es_ake.reading import Reader
+
+
+@pytest.fixture(scope="package")
+def classify():
+    reader = Reader("en", 10**7)
+    return lambda classifier, *texts: classifier.classify(reader.batch(texts, "en"))
