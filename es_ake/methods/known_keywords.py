@@ -17,6 +17,7 @@ ANY_PLACE, FIRST, LAST, ALONE = (1 << bit for bit in range(4))
 _FIRST_IDEOGRAPH = 0x2E80
 _LONGEST = 64
 _COMMON_ALONE, _COMMON_IN_A_PHRASE = 0.05, 0.3
+_CHANCE = 0.03
 
 
 def token_lengths(batch: Batch) -> Array:
@@ -27,12 +28,16 @@ def token_lengths(batch: Batch) -> Array:
 
 
 class KnownKeywords:
-    """Keywords, with how often each was given, as one language segments them."""
+    """Keywords, with how often each was given, as one language segments them.
+
+    Its methods take `shares`: for each token, the share of all documents that have it.
+    """
 
     def __init__(self, counts: Mapping[str, int], language: Language) -> None:
         keywords, times = list(counts), np.fromiter(counts.values(), np.float64, len(counts))
         hashes, numbers = np.unique(key_hashes(list(term_keys(keywords, language.code))), return_inverse=True)
         self._keywords, self._times = slots_of(hashes), np.append(np.bincount(numbers, times), 0)
+        self._chances = _CHANCE * times.sum()
 
         batch = Batch(keywords, language, WordTable(language))
         tokens, texts = batch.tokens, texts_of(batch.tokens.bounds)
@@ -54,16 +59,14 @@ class KnownKeywords:
         weights: Array = self._length_weights[np.minimum(lengths, _LONGEST)]
         return weights
 
-    def times_given(self, records: Array) -> Array:
-        """How often each PHRASE was a keyword."""
-        times: Array = self._times[positions_of(self._keywords, records["hash"].copy())]
+    def times_given(self, records: Array, shares: Array) -> Array:
+        """How often each PHRASE was a keyword, less for a common word, which has had more chances to be one."""
+        chances = self._chances * shares[records["start"]] * (records["length"] == 1)
+        times: Array = self._times[positions_of(self._keywords, records["hash"].copy())] / (1 + chances)
         return times
 
     def is_plausible(self, batch: Batch, records: Array, shares: Array) -> Array:
-        """Which PHRASEs have no common word in a place where no keyword has it. A rare word may just be new.
-
-        `shares` are those of the documents that have each token.
-        """
+        """Which PHRASEs have no common word in a place where no keyword has it. A rare word may just be new."""
         tokens = batch.tokens
         places = self._places[positions_of(self._words, tokens.words["key_hash"][tokens.word_ids])]
         places |= ALONE * (shares < _COMMON_ALONE) | (FIRST | LAST | ANY_PLACE) * (shares < _COMMON_IN_A_PHRASE)

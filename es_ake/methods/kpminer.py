@@ -12,7 +12,7 @@ from es_ake.methods.corpus import Corpus
 from es_ake.methods.steps import Scored, SteppedMethod, read_options
 from es_ake.methods.terms import ANYWHERE, is_content, key_lengths, text_sums, texts_of
 from es_ake.profile import Profile
-from es_ake.settings import ExtractorSettings, Settings
+from es_ake.settings import ExtractorSettings, Settings, Steps
 from es_ake.text.batch import Batch
 from es_ake.text.phrases import find_phrases
 from es_ake.text.words import ONE_LETTER
@@ -33,6 +33,8 @@ class Options(Settings, frozen=True):
 
 class KPMiner(SteppedMethod):
     """Candidates are runs of words without a stop word."""
+
+    default_steps = Steps(pattern="whole", thesaurus_factor=3, wikipedia_factor=2)
 
     def __init__(self, settings: ExtractorSettings, profile: Profile | None) -> None:
         super().__init__(settings, profile)

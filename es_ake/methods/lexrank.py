@@ -18,7 +18,7 @@ from es_ake.methods.patterns import chunk, content_letters
 from es_ake.methods.steps import Scored, SteppedMethod, read_options
 from es_ake.methods.terms import Terms, covered, find_terms, phrase_totals, texts_of
 from es_ake.profile import Profile
-from es_ake.settings import ExtractorSettings, Settings
+from es_ake.settings import ExtractorSettings, Settings, Steps
 from es_ake.text.batch import Batch, Tokens
 
 # The bound keeps the search linear in a long run of adjectives.
@@ -39,6 +39,8 @@ class Options(Settings, frozen=True):
 
 class LexRank(SteppedMethod):
     """Candidates are adjectives and then nouns."""
+
+    default_steps = Steps(pattern="whole", thesaurus_factor=4, wikipedia_factor=1.5)
 
     def __init__(self, settings: ExtractorSettings, profile: Profile | None) -> None:
         super().__init__(settings, profile)

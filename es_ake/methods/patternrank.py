@@ -53,7 +53,7 @@ class PatternRank(SteppedMethod):
 
     def score(self, batch: Batch) -> Scored:
         """Find and score the phrases of each text."""
-        options, phrases = self._options, self._find(batch)
+        options, phrases = self._options, self.find(batch)
         counts = phrases.records["count"].astype(np.float64)
         encoded = Shortlist(batch, phrases, *best_phrases(counts, phrases.bounds, options.most_phrases))
         wordings = encoded.wordings(np.arange(len(encoded.members)))[0]
@@ -65,7 +65,8 @@ class PatternRank(SteppedMethod):
         scores[encoded.members] = 0.5 + 0.5 * (vectors * documents[encoded.texts]).sum(axis=1)
         return Scored(phrases, scores)
 
-    def _find(self, batch: Batch) -> Phrases:
+    def find(self, batch: Batch) -> Phrases:
+        """The candidates of each text."""
         tokens, candidates = batch.tokens, self._options.candidates
         if candidates == "ngrams":
             return find_phrases(tokens._replace(uses=ANYWHERE * is_content(batch, self.profile)), _LONGEST_NGRAM)

@@ -1,6 +1,6 @@
 """Making an ONNX model's weight products integer ones, with a scale for each token.
 
-ONNX Runtime's own dynamic quantisation has one scale for a whole batch, so a phrase's vector would depend on the others.
+ONNX Runtime's own dynamic quantisation has one scale for a whole batch, so one phrase's vector would depend on others.
 """
 
 import numpy as np

@@ -13,7 +13,7 @@ from es_ake.kernels import HASH_BASE, Array, best_first, empty_slots, find_slot,
 from es_ake.methods.steps import Scored, SteppedMethod, read_options
 from es_ake.methods.terms import ANYWHERE, Terms, find_terms, is_content, key_lengths, phrase_totals
 from es_ake.profile import Profile
-from es_ake.settings import ExtractorSettings, Settings
+from es_ake.settings import ExtractorSettings, Settings, Steps
 from es_ake.text.batch import Batch, Tokens
 from es_ake.text.phrases import NONE, Phrases, find_phrases
 from es_ake.text.roles import CONNECTS
@@ -36,6 +36,8 @@ class Options(Settings, frozen=True):
 
 class RaKUn(SteppedMethod):
     """Candidates are long words, and phrases around a pair of them that is frequent."""
+
+    default_steps = Steps(pattern="whole", thesaurus_factor=6, wikipedia_factor=3)
 
     def __init__(self, settings: ExtractorSettings, profile: Profile | None) -> None:
         super().__init__(settings, profile)

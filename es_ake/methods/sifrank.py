@@ -16,7 +16,7 @@ from es_ake.methods.patterns import chunk, content_letters
 from es_ake.methods.steps import Scored, SteppedMethod, read_options
 from es_ake.methods.terms import Terms, find_terms, text_sums, texts_of
 from es_ake.profile import Profile
-from es_ake.settings import ExtractorSettings, Settings
+from es_ake.settings import ExtractorSettings, Settings, Steps
 from es_ake.text.batch import Batch, Tokens
 from es_ake.text.phrases import NONE, Phrases
 
@@ -38,6 +38,8 @@ class Options(Settings, frozen=True):
 
 class SIFRank(SteppedMethod):
     """Candidates are runs of nouns and adjectives that end in a noun."""
+
+    default_steps = Steps(pattern="whole", thesaurus_factor=1.2, wikipedia_factor=1.1)
 
     def __init__(self, settings: ExtractorSettings, profile: Profile | None) -> None:
         super().__init__(settings, profile)

@@ -50,9 +50,9 @@ class TextRank(SteppedMethod):
         self._options = read_options(Options(), settings)
         self._corpus = Corpus(profile)
         self._known: dict[str, KnownKeywords] = {}
-        self._counts: Counter[str] = Counter()
+        self._counts = Counter(profile.tags if profile else {})
         if (file := self._options.known_keywords) is not None:
-            self._counts.update(read_terms(Path(file).expanduser()))
+            self._counts = Counter(read_terms(Path(file).expanduser()))
             if not self._counts:
                 raise RefusedError(f"{file} lists no keywords. Put one on each line.")
 
@@ -71,7 +71,7 @@ class TextRank(SteppedMethod):
         is_candidate = accessor_varieties(tokens, phrases, logs) >= options.threshold
         if known and options.components:
             is_candidate &= known.is_plausible(batch, records, shares)
-        times = known.times_given(records) if known and options.frequencies else np.zeros(len(records))
+        times = known.times_given(records, shares) if known and options.frequencies else np.zeros(len(records))
         is_candidate |= (times > 0) & (records["length"] > 1)
 
         is_vertex = is_candidate | (records["length"] == 1)

@@ -3,6 +3,7 @@
 Campos et al., "YAKE! Keyword extraction from single documents using multiple local features", 2020.
 """
 
+import re
 from functools import cache
 from importlib.metadata import version
 from typing import Annotated
@@ -14,7 +15,10 @@ from yake.data import DataCore
 from es_ake.methods.external import PhraseListMethod
 from es_ake.methods.steps import read_options
 from es_ake.profile import Profile
-from es_ake.settings import ExtractorSettings, Settings
+from es_ake.settings import ExtractorSettings, Settings, Steps
+
+_FULL_STOP = re.compile(r"[.!?](?:(?<=[a-z]{4}.)(?P<sure> )(?=[A-Z])|[^\w\s]{0,9}\s)")
+_LONGEST_SENTENCE = 2000
 
 
 class Options(Settings, frozen=True):
@@ -30,10 +34,29 @@ def _stop_words(language: str) -> set[str]:
     return words
 
 
+def _one_line(text: str) -> str:
+    """The text without line breaks, as yake reads it, but with a sure end to any very long sentence.
+
+    yake's splitter takes quadratic time over full stops that it doubts, such as all those of a lower-case text. It
+    always splits at a line that starts with a capital, and a lone letter is a stop word.
+    """
+    sentence_start = 0
+
+    def ended(stop: re.Match[str]) -> str:
+        nonlocal sentence_start
+        is_overdue = stop.start() - sentence_start > _LONGEST_SENTENCE
+        if is_overdue or stop["sure"]:
+            sentence_start = stop.start()
+        return stop[0] + "\nA " * (is_overdue and not stop["sure"])
+
+    return _FULL_STOP.sub(ended, text.replace("\n", " "))
+
+
 class Yake(PhraseListMethod):
     """Scores a phrase by its words' case, position, frequency and neighbours."""
 
     lower_is_better = True
+    default_steps = Steps(pattern="whole", thesaurus_factor=6, wikipedia_factor=1.5)
 
     def __init__(self, settings: ExtractorSettings, profile: Profile | None) -> None:
         super().__init__(settings, profile)
@@ -43,7 +66,7 @@ class Yake(PhraseListMethod):
     def phrases(self, text: str, language: str) -> list[tuple[str, float]]:
         """One text's best candidates."""
         # `extract_keywords` would return an empty list for any error, and compare every pair of keywords.
-        document = DataCore(text.replace("\n", " "), _stop_words(language), self._config)
+        document = DataCore(_one_line(text), _stop_words(language), self._config)
         document.build_single_terms_features()
         document.build_mult_terms_features()
         # Two inner stop words can turn a score negative, which yake takes for the best.

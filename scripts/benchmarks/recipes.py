@@ -5,7 +5,7 @@ from itertools import accumulate
 
 import numpy as np
 
-from es_ake.evaluation import stemmed
+from es_ake.evaluation import Scores, score, stemmed
 from es_ake.extractor import Extractor
 from es_ake.methods.steps import Recipe
 from es_ake.selection import select
@@ -27,6 +27,13 @@ def sample(documents: Sequence[dict], characters: int) -> list[dict]:
     """The first documents of a set, up to about this much text."""
     before = accumulate((len(document["input"]) for document in documents), initial=0)
     return [document for document, size in zip(documents, before, strict=False) if size < characters]
+
+
+def scores_of(extractor: Extractor, documents: Sequence[dict]) -> Scores:
+    """How an extractor does on a set."""
+    results = extractor.extract_many(document["input"] for document in documents)
+    found = ([keyword.text for keyword in result.keywords] for result in results)
+    return score((document["keywords"] for document in documents), found)
 
 
 def f1_by_steps(
