@@ -16,19 +16,34 @@ from es_ake.text.roles import CLOSES, CONTINUES, OPENS, STANDS_ALONE
 from es_ake.vocabulary import Vocabulary
 
 
+class _Listed:
+    """Phrases to find in texts, whatever their grammar."""
+
+    def __init__(self, phrases: Sequence[str], keys: Sequence[str]) -> None:
+        self._hashes = key_hashes(keys) if keys else None
+        # A key has a word for each character of Chinese, but none for the "'s" that is a token in English.
+        self._longest = 1 + max((len(re.findall(r"\w+|'", phrase)) for phrase in (*phrases, *keys)), default=0)
+
+    def find(self, batch: Batch) -> Shortlist | None:
+        """Those that the texts mention, or None if the list is empty."""
+        if self._hashes is None:
+            return None
+        words = batch.tokens.words.take(batch.tokens.word_ids)
+        has_key = (words["key_end"] > words["key_start"]) * np.uint8(OPENS | CONTINUES | CLOSES | STANDS_ALONE)
+        phrases = find_phrases(batch.tokens._replace(uses=has_key | batch.tokens.uses), self._longest)
+        members = np.isin(phrases.records["hash"], self._hashes).nonzero()[0].astype(np.int32)
+        return Shortlist(batch, phrases, members, members.searchsorted(phrases.bounds))
+
+
 class Curator:
     """Applies the curation settings to texts of one language. Phrases are compared by key, so spelling is free."""
 
     def __init__(self, curation: Curation, thesauri: Sequence[Vocabulary], language: str) -> None:
         self._language = language
-        self._blocked = frozenset(self._keys(curation.blocked))
-        self._longest_blocked = max((key.count(" ") + 1 for key in self._blocked), default=0)
-        self._blocked_alone = frozenset(self._keys(curation.blocked_alone))
-        always = self._keys(curation.always)
-        self._always = key_hashes(always)
-        # A key has a word for each character of Chinese, but none for the "'s" that is a token in English.
-        lengths = (len(re.findall(r"\w+|'", phrase)) for phrase in (*curation.always, *always))
-        self._longest_always = max(lengths, default=0)
+        blocked = self._keys(curation.blocked)
+        self._blocked = _Listed(curation.blocked, blocked)
+        self._blocked_keys = frozenset([*blocked, *self._keys(curation.blocked_alone)])
+        self._always = _Listed(curation.always, self._keys(curation.always))
         self.synonyms: dict[str, str] = {}
         """For a key, the key that gives its value."""
         for name, others in curation.synonyms.items():
@@ -55,22 +70,23 @@ class Curator:
                 raise RefusedError(f"The curation settings list '{phrase}', which has no word in it.")
         return list(keys.values())
 
+    def mask_blocked(self, batch: Batch) -> None:
+        """Take the mentions of blocked phrases out of the texts, so that no part of one becomes a keyword."""
+        if (found := self._blocked.find(batch)) is not None:
+            mentions = found.phrases.mentions
+            for start, length in mentions[np.isin(mentions["phrase"], found.members)][["start", "length"]].tolist():
+                batch.tokens.uses[start : start + length] = 0
+
     def allowed_scores(self, ranking: Ranking) -> Array:
         """The ranking's scores, with 0 for what is blocked or excluded."""
-        if not (self._blocked or self._blocked_alone or any(self._excluded)):
+        if not (self._blocked_keys or any(self._excluded)):
             return ranking.scores
         allowed = np.fromiter(map(self._is_allowed, ranking.shortlist.keys), np.bool_, len(ranking.scores))
         return np.where(allowed, ranking.scores, 0)
 
     def _is_allowed(self, key: str) -> bool:
-        if key in self._blocked_alone or self.synonyms.get(key) in self._blocked_alone:
+        if key in self._blocked_keys or self.synonyms.get(key) in self._blocked_keys:
             return False
-        if self.synonyms.get(key) in self._blocked:
-            return False
-        words = key.split(" ")
-        for length in range(1, min(len(words), self._longest_blocked) + 1):
-            if any(" ".join(words[at : at + length]) in self._blocked for at in range(len(words) - length + 1)):
-                return False
         # An excluded concept stays out even where the document's context does not call for its thesaurus.
         return not any(
             excluded
@@ -80,11 +96,5 @@ class Curator:
         )
 
     def always_kept(self, batch: Batch) -> Shortlist | None:
-        """The phrases to keep that the texts mention, whatever their grammar. None if there are none to look for."""
-        if not len(self._always):
-            return None
-        words = batch.tokens.words.take(batch.tokens.word_ids)
-        has_key = (words["key_end"] > words["key_start"]) * np.uint8(OPENS | CONTINUES | CLOSES | STANDS_ALONE)
-        phrases = find_phrases(batch.tokens._replace(uses=has_key | batch.tokens.uses), self._longest_always + 1)
-        members = np.isin(phrases.records["hash"], self._always).nonzero()[0].astype(np.int32)
-        return Shortlist(batch, phrases, members, members.searchsorted(phrases.bounds))
+        """The phrases to keep that the texts mention. None if there are none to look for."""
+        return self._always.find(batch)

@@ -143,6 +143,7 @@ class Extractor:
 
     def _keywords(self, batch: Batch, match: Matcher, cleaned: Sequence[Cleaned]) -> list[list[Keyword]]:
         settings, curator = self.settings, self._curator(batch.language.code)
+        curator.mask_blocked(batch)
         ranking = self.method.rank(batch, match, self._explain)
         # Synonyms merge after selection, so it picks some spares.
         top = 2 * settings.top if curator.synonyms else settings.top

@@ -68,6 +68,10 @@ class ExtractorSettings(Settings, frozen=True):
     steps: Steps = Steps()
     curation: Curation = Curation()
 
+    def __post_init__(self) -> None:
+        for name in ("method", "context", "language"):
+            msgspec.structs.force_setattr(self, name, getattr(self, name).strip().lower())
+
 
 def merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
     """Apply `changes` to `base`. Steps change one by one; any other setting is replaced whole."""

@@ -148,8 +148,8 @@ def _fixed_phrases() -> dict[tuple[str, ...], dict[str, str]]:
     """Spellings by key, grouped by the key's first two pieces."""
     spellings: dict[tuple[str, ...], dict[str, str]] = {}
     for phrase in english().phrases:
-        key = term_key(phrase)
-        spellings.setdefault(tuple(key.split(" ")[:2]), {})[key] = phrase
+        for key in term_keys([phrase, phrase.replace("'", "")]):
+            spellings.setdefault(tuple(key.split(" ")[:2]), {})[key] = phrase
     return spellings
 
 

@@ -135,11 +135,11 @@ def _content_role(flags: int, shares: Array, tag: int, previous: int, verb_is_du
             return ADJECTIVE if adjective >= shares[ADVERB_SHARE] else ADVERB
         # WordNet has no noun "install" or "retry", but "announces" is no plural.
         return NOUN if role == NOUN and not flags & INFLECTED and not verb_is_due else VERB
-    if tag == _PAST and flags & ENDS_IN_ED and ADJECTIVE <= previous != OTHER:
+    noun_is_due = previous in (THE, A, OF, ADJECTIVE, POSSESSIVE)
+    if tag == _PAST and flags & ENDS_IN_ED and (noun_is_due or previous in (PREPOSITION, STOP)):
         return PARTICIPLE
     if role == VERB and verb_is_due and verb >= _RARELY:
         return VERB
-    noun_is_due = previous in (THE, A, OF, ADJECTIVE, POSSESSIVE)
     if role > PARTICIPLE and noun >= (_SOMETIMES if noun_is_due and role == VERB else _MOSTLY):
         return NOUN
     if role == NUMERAL or role > VERB:

@@ -90,7 +90,7 @@ def _scan_chunk(chars: Array, kinds: Array, start: int) -> tuple[int, int, int]:
     if not is_noise and not (end - start > 20 and case_changes > 5):
         return end, 0, 0
     first, last = start, end
-    while first < last - 1 and kinds[first] == SYMBOL:
+    while first < last - 1 and kinds[first] == SYMBOL and chars[first] != _SLASH:
         first += 1
     while last > first + 1 and kinds[last - 1] == SYMBOL:
         last -= 1

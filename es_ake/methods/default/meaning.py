@@ -3,7 +3,7 @@
 import numpy as np
 
 from es_ake.kernels import Array, inlined, vector_kernel
-from es_ake.methods.default.surface import SURFACE_FEATURES
+from es_ake.methods.default.columns import SURFACE_FEATURES
 from es_ake.text.batch import Tokens
 from es_ake.text.lexicon import ZIPF, ZIPF_SCALE
 from es_ake.text.phrases import NONE, Phrases

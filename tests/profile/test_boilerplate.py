@@ -1,0 +1,52 @@
+import random
+
+import pytest
+
+from es_ake import Extractor
+from es_ake.profile import learn_profile
+
+THINGS = ["barley", "copper", "glacier", "harbour", "insulin", "jasmine", "kettle", "lagoon", "magnet", "nickel", "otter", "pepper", "quartz", "radar"]
+FOOTER = "Subscribe to the Acme Gazette for weekly market insights. Copyright {} Acme Publishing Group."
+
+
+def stories(count):
+    generator = random.Random(0)
+    return ["The {} {} near the {} needs a {} {}.".format(*generator.sample(THINGS, 5)) for _ in range(count)]
+
+
+def values(documents):
+    extractor = Extractor(profile=learn_profile(documents, Extractor()))
+    return [" | ".join(keyword.value for keyword in result.keywords) for result in extractor.extract_many(documents)]
+
+
+def test_a_footer_yields_no_keywords_though_its_year_varies():
+    documents = [f"{story} {FOOTER.format(1950 + n)}" if n < 60 else story for n, story in enumerate(stories(100))]
+    assert "acme" in str(Extractor().extract(documents[0])).lower()
+    found = values(documents)
+    assert all(found)
+    assert not [line for line in found if "acme" in line or "insight" in line or "copyright" in line]
+
+
+@pytest.mark.parametrize("placeholder", ["No summary text has been supplied.", "Sent from my Zephyr tablet"])
+def test_a_placeholder_joined_to_a_title_yields_no_keywords(placeholder):
+    titles = [story.rstrip(".") for story in stories(100)]
+    found = values([f"{title} {placeholder}" if n % 2 else title for n, title in enumerate(titles)] + [placeholder])
+    assert all(found[:-1])
+    assert found[-1] == ""
+    assert not [line for line in found if "summary" in line or "zephyr" in line]
+
+
+@pytest.mark.parametrize("topic", ["climate change", "the World Health Organization", "magnetic resonance imaging"])
+def test_a_common_topic_stays(topic):
+    found = values([f"{story[:-1]} because of {topic}." for story in stories(100)])
+    assert sum(topic.split()[-1].lower() in line for line in found) > 90
+
+
+def test_copies_of_a_document_keep_their_keywords():
+    text = "Tidal turbines power the island. The tidal turbines replace diesel generators"
+    copies = [f"{text}."] * 30 + [f"{text} at {thing}." for thing in THINGS]
+    assert all("tidal turbine" in line for line in values(copies + stories(60))[: len(copies)])
+
+
+def test_a_few_documents_are_not_enough_to_judge_by():
+    assert learn_profile(stories(20), Extractor()) is None

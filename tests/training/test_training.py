@@ -1,0 +1,37 @@
+import random
+
+import numpy as np
+
+from es_ake import Extractor
+from es_ake.methods.default.network import evaluate
+from es_ake.methods.default.ranker import LearnedRanker
+from es_ake.training.descent import Schedule, random_layers
+from es_ake.training.examples import Labelled
+from es_ake.training.ranker import Recipe, train
+
+THINGS = ["barley", "copper", "glacier", "harbour", "insulin", "jasmine", "kettle", "lagoon", "magnet", "nickel", "otter", "pepper"]
+QUICK = Recipe((8,), (16,), Schedule(steps=100, learning_rate=1e-2), Schedule(steps=150, learning_rate=1e-2))
+
+
+def last_thing_is_the_keyword(count, seed):
+    generator = random.Random(seed)
+    picks = [generator.sample(THINGS, 3) for _ in range(count)]
+    return [Labelled("We saw the {}, then the {}, then the {}.".format(*pick), pick[2:]) for pick in picks]
+
+
+def test_training_learns_a_habit_and_is_seeded():
+    documents, extractor = last_thing_is_the_keyword(60, 0), Extractor()
+    model, again = (train(documents, np.ones(60), extractor, QUICK, seed=1) for _ in range(2))
+    assert all(np.array_equal(array, again.arrays()[name]) for name, array in model.arrays().items())
+    extractor.method = LearnedRanker(extractor.settings, None, model)
+    for text, keywords in last_thing_is_the_keyword(10, 1):
+        assert extractor.extract(text).keywords[0].text == keywords[0]
+
+
+def test_the_network_agrees_with_numpy_and_treats_every_row_alike():
+    generator = np.random.default_rng(0)
+    (first, first_biases), (second, second_biases) = layers = random_layers([37, 10, 3], generator)
+    inputs = generator.standard_normal((11, 37), np.float32)
+    outputs = evaluate(layers, inputs)
+    assert np.allclose(outputs, np.maximum(inputs @ first.T + first_biases, 0) @ second.T + second_biases, atol=1e-5)
+    assert all(np.array_equal(evaluate(layers, inputs[row : row + 1])[0], outputs[row]) for row in range(11))
