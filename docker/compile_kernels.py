@@ -5,5 +5,6 @@ from es_ake.profile import learn_profile
 
 extractor = Extractor()
 extractor.warm_up()
+extractor.extract("太阳能电池把阳光变成电。")
 texts = [f"Report {number} is on solar panels. Subscribe to our weekly newsletter today." for number in range(100)]
 Extractor(profile=learn_profile(texts, extractor)).warm_up()

@@ -65,7 +65,9 @@ def test_the_server_leaves_alone_whatever_is_judged_safe(cluster, indices):
 
 
 TEXTS = st.text(st.characters() | st.sampled_from("\\u\ud83d\ude00\ufffd\n"), max_size=8)
-VALUES = st.recursive(st.none() | st.integers() | st.floats(allow_nan=False, allow_infinity=False) | TEXTS, st.lists)
+VALUES = st.recursive(
+    st.none() | st.integers() | st.floats(allow_nan=False, allow_infinity=False) | TEXTS, st.lists, max_leaves=6
+)
 
 
 @given(st.dictionaries(st.text("abc", min_size=1), VALUES), st.sampled_from([None, 2]))

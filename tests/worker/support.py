@@ -33,16 +33,15 @@ def owners_part(source):
 
 
 def wrong_documents(indices, index, fields=("text",), **settings):
-    """The ids of the documents whose keywords are not those of their text."""
+    """The documents whose keywords are not those of their text, each with what it has and what it should have."""
     sources = indices.sources(index)
     extractor = Extractor(profile=index_profile(indices.cluster, index), **settings)
     texts = [field_parts(source, fields) for source in sources.values()]
-    results = zip(sources.items(), texts, extractor.extract_many(texts), strict=True)
-    return [
-        key
-        for (key, source), parts, result in results
-        if source.get("ake_keywords") != ([keyword.value for keyword in result.keywords] if parts else None)
+    compared = [
+        (key, source.get("ake_keywords"), [keyword.value for keyword in result.keywords] if parts else None)
+        for (key, source), parts, result in zip(sources.items(), texts, extractor.extract_many(texts), strict=True)
     ]
+    return [(key, found, expected) for key, found, expected in compared if found != expected]
 
 
 def stored_bytes(cluster, index, key):
