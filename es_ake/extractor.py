@@ -119,12 +119,10 @@ class Extractor:
         """Mask a batch's boilerplate. Returns its texts' contexts, and the look-up that those call for."""
         if self.profile is not None:
             self.profile.mask_boilerplate(batch)
-        context, is_english = self.settings.context, batch.language.code == "en"
-        if context == "auto" and (is_english or self.settings.classifier):
-            # The shipped classifier knows only English. A user's own learned from texts that were read as English.
-            contexts = self._classifier.classify(batch if is_english else self._reader.batch(batch.texts, "en"))
+        if self.settings.context == "auto":
+            contexts = self._classifier.classify(batch)
         else:
-            contexts = [() if context in ("auto", "none") else (context,)] * len(batch.texts)
+            contexts = [() if self.settings.context == "none" else (self.settings.context,)] * len(batch.texts)
         return contexts, partial(self._matcher.match_shortlist, contexts)
 
     def _extract_group(self, documents: Sequence[Document], languages: Sequence[str | None] | None) -> list[Result]:
