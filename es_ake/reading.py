@@ -1,17 +1,24 @@
 """Documents in, batches of token columns out."""
 
+import threading
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from es_ake.errors import RefusedError
 from es_ake.results import Document
-from es_ake.text.batch import Batch
+from es_ake.text.batch import Batch, Language
 from es_ake.text.clean import Cleaned, clean
-from es_ake.text.english import english_language
+from es_ake.text.english import common_english_words, english_language
+from es_ake.text.languages import other_language
+from es_ake.text.languages.codes import language_code
+from es_ake.text.languages.detection import detect
 from es_ake.text.words import WordTable
 
 # Large enough to spread the cost of each numpy call, and small enough for the columns to stay in the processor's cache.
 _GROUP_CHARS, _GROUP_DOCUMENTS = 48_000, 256
+_MOST_OTHER_TABLES = 12
 
 
 class Reading(NamedTuple):
@@ -24,20 +31,48 @@ class Reading(NamedTuple):
 
 
 class Reader:
-    """Cleans, tokenises and tags. It owns the word tables, so one thread uses it at a time."""
+    """Cleans, tokenises and tags."""
 
     def __init__(self, language: str, max_chars: int) -> None:
-        if language not in ("auto", "en"):
-            raise RefusedError(f"There is no language '{language}'. Choose from: auto, en.")
+        self._code = language_code(language)
+        if self._code is None and language.lower() != "auto":
+            raise RefusedError(f"There is no language '{language}'. Use auto, or a code such as en, fr or zh.")
         self._max_chars = max_chars
-        self._language = english_language()
-        self._table = WordTable(self._language)
 
     def read(self, documents: Sequence[Document], languages: Sequence[str | None] | None = None) -> Iterator[Reading]:
-        """A reading for each language of a group. Documents that are too long are in none."""
-        places = [place for place, document in enumerate(documents) if size_of(document) <= self._max_chars]
-        cleaned = [clean(documents[place]) for place in places]
-        yield Reading(places, cleaned, Batch([source.text for source in cleaned], self._language, self._table))
+        """A reading for each language of a group. Documents that are too long are in none.
+
+        An entry of `languages` that names a language comes before the reader's own, and that before detection.
+        """
+        groups: defaultdict[str, tuple[list[int], list[Cleaned]]] = defaultdict(lambda: ([], []))
+        for place, document in enumerate(documents):
+            if size_of(document) <= self._max_chars:
+                source, named = clean(document), languages[place] if languages else None
+                places, cleaned = groups[(named and language_code(named)) or self._code or detect(source.text)]
+                places.append(place)
+                cleaned.append(source)
+        for code, (places, cleaned) in groups.items():
+            yield Reading(places, cleaned, self.batch([source.text for source in cleaned], code))
+
+    def batch(self, texts: Sequence[str], code: str) -> Batch:
+        """Cleaned texts, read as one language."""
+        with _word_tables_lock:
+            return Batch(texts, *(_english() if code == "en" else _other(code)))
+
+
+# A process has one word table a language, so that forked workers inherit the words that it has met.
+_word_tables_lock = threading.Lock()
+
+
+@cache
+def _english() -> tuple[Language, WordTable]:
+    return english_language(), WordTable(english_language(), common_english_words())
+
+
+@lru_cache(_MOST_OTHER_TABLES)
+def _other(code: str) -> tuple[Language, WordTable]:
+    language = other_language(code)
+    return language, WordTable(language)
 
 
 def size_of(document: Document) -> int:

@@ -17,7 +17,7 @@ def yake_rust(language: str = "en") -> Peer:
     from yake_rust import Yake
 
     extractor = Yake(language=language)
-    return lambda text: [found.raw for found in extractor.get_n_best(text, n=10)]
+    return lambda text: [phrase for phrase, _ in extractor.get_n_best(text, n=10)]
 
 
 def rakun2() -> Peer:

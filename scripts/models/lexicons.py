@@ -20,12 +20,21 @@ from es_ake.text.languages.lexicon import FOLDER, FUNCTION_CLASSES, ROMANCE, Kin
 from es_ake.text.lexicon import ZIPF_SCALE
 from scripts.models.morphology import INFINITIVE_ENDINGS, German, Morphology, Romance
 
-WORDS = {"de": 150_000, "es": 80_000, "fr": 80_000, "pt": 70_000, "zh": 60_000, "ja": 20_000, "ru": 25_000}
+WORDS = {
+    "de": 150_000,
+    "es": 80_000,
+    "fr": 80_000,
+    "pt": 70_000,
+    "zh": 60_000,
+    "ja": 20_000,
+    "ko": 20_000,
+    "ru": 25_000,
+}
 WORDS_WITH_VERBS, WORDS_OTHERWISE = 10_000, 2_500
 WORDFREQ_CODES = {"no": "nb", "tl": "fil", "hr": "sh", "bs": "sh"}
 WORD = regex.compile(r"[\p{L}\p{M}]+")
 # Stop lists also hold rare words that could be keywords, and lack common ones that cannot.
-RAREST_STOP_WORD, COMMONEST_CONTENT_WORD = 4.0, 6.2
+RAREST_STOP_WORD, USUAL_STOP_WORD, COMMONEST_CONTENT_WORD = 4.0, 6.0, 6.2
 
 
 def frequencies(code: str) -> dict[str, float]:
@@ -73,6 +82,7 @@ def build(code: str) -> None:
     elif code in INFINITIVE_ENDINGS:
         morphology = (Romance if code in ROMANCE else Morphology)(code, zipfs)
     function = function_words(code, zipfs, morphology)
+    zipfs = zipfs or dict.fromkeys(sorted(function), USUAL_STOP_WORD)
     fixed = function | Lexicon(code).classes["invariant"]
     common = {*islice(zipfs, WORDS.get(code, WORDS_WITH_VERBS if morphology else WORDS_OTHERWISE)), *fixed}
 

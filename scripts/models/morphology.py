@@ -50,15 +50,19 @@ class Morphology:
 
     def is_verb_form(self, word: str) -> bool:
         lemma = self.lemmas.get(word, "")
-        # Russian nouns in -ость have as many forms as some verbs.
-        is_infinitive = lemma.endswith(INFINITIVE_ENDINGS[self.code]) and not lemma.endswith("ость")
-        return is_infinitive and self.form_counts[lemma] >= FORMS_OF_A_VERB * (1 + (self.code in ("ru", "uk", "pl")))
+        # Slavic abstract nouns have as many forms as some verbs.
+        is_infinitive = lemma.endswith(INFINITIVE_ENDINGS[self.code]) and not lemma.endswith(("ость", "ość"))
+        return is_infinitive and self.form_counts[lemma] >= FORMS_OF_A_VERB
 
     def base(self, word: str) -> str:
         return word
 
     def kind(self, word: str) -> Kind:
-        return Kind.VERB if self.is_verb_form(word) else Kind.UNKNOWN
+        lemma = self.lemmas.get(word, "")
+        if self.is_verb_form(word) or word.endswith(("тся", "ться")):
+            return Kind.VERB
+        is_adjective = self.code == "ru" and lemma.endswith(("ый", "кий", "ной")) and lemma != "данный"
+        return Kind.ADJECTIVE if is_adjective else Kind.UNKNOWN
 
 
 class Romance(Morphology):
@@ -111,9 +115,9 @@ class Romance(Morphology):
             return Kind.ADJECTIVE if self._is_adjective(word) else Kind.MOSTLY_NOUN if share > 0.03 else Kind.NOUN
         if not share and re.fullmatch(PARTICIPLES[self.code], word) and self._has_feminine(word):
             return Kind.PARTICIPLE
-        if word.endswith(("ant", "ante")) and has_plural and not share:
+        if word.endswith(("ant", "ante", "ar")) and has_plural and not share:
             return Kind.ADJECTIVE
-        if has_plural and not word.endswith(("ait", "ía", "ia", "ba", "va", "ra", "rá", "on")):
+        if has_plural and not word.endswith(("t", "d", "ía", "ia", "ba", "va", "ra", "rá", "on")):
             return Kind.MOSTLY_VERB if share > 0.35 or self.lemmas[word] == word else Kind.MOSTLY_NOUN
         return Kind.MOSTLY_VERB if 0 < share < 0.5 else Kind.VERB
 
@@ -138,7 +142,8 @@ class Romance(Morphology):
             return is_gendered or bool(re.fullmatch(r".{2,}(ique|aire|ble|eux|lingue)", word))
         if word.endswith(("o", "a")):
             masculine, feminine = word[:-1] + "o", word[:-1] + "a"
-            return self._has_feminine(word) and abs(self.zipf(masculine) - self.zipf(feminine)) < 0.8
+            is_inflected = masculine in (self.lemmas.get(feminine), self.lemmas.get(feminine + "s"))
+            return is_inflected and abs(self.zipf(masculine) - self.zipf(feminine)) < 0.8
         return bool(re.fullmatch(ADJECTIVES[self.code], word))
 
 
@@ -152,7 +157,10 @@ class German(Morphology):
         base = parts[1]
         # Only adjectives have a form in -em.
         is_declined = base + "m" in self.lemmas and self.zipf(base + "m") > self.zipf(base) - 2.3
-        is_rare = self.zipf(base) < 3.4 and base + "m" in self.lemmas
+        is_inflected = base + "m" in self.lemmas or self.lemmas[word] == base[:-1]
+        if is_inflected and re.search("(isch|lich|..ig|bar|iv|ell|al|end|zeln|haft|los|sam)e$", base):
+            return base
+        is_rare = self.zipf(base) < 3.4 and is_inflected
         return base if (is_declined or is_rare) and not self._is_mostly_noun(word, base) else None
 
     def _is_mostly_noun(self, word: str, base: str) -> bool:
@@ -166,6 +174,10 @@ class German(Morphology):
             return Kind.ADJECTIVE
         lemma, is_noun = self.lemmas.get(word, ""), word.capitalize() in self.lemmas
         if not lemma.islower():
+            noun = self.lemmas.get(word.capitalize(), "")
+            # Names have no plural, and nor have many nouns with these endings.
+            if 0 < self.form_counts[noun] <= 2 and not re.search("(e|eit|ung|tät|aft|ik|mus|ion|nz|um|in)$", noun):
+                return Kind.NAME
             return Kind.NOUN if is_noun or lemma else Kind.UNKNOWN
         if not lemma.endswith("n"):
             return Kind.MOSTLY_VERB if is_noun else Kind.ADVERB

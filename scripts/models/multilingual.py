@@ -7,7 +7,6 @@ The five built-in vocabularies must be installed in ES_AKE_HOME. Their matches i
 
 import argparse
 import random
-import re
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 from pathlib import Path
@@ -24,28 +23,31 @@ from es_ake.text.languages import other_language
 from es_ake.text.languages.base import OtherLanguage
 from es_ake.text.languages.lexicon import Kind
 from es_ake.text.words import WordTable
+from es_ake.training.descent import Schedule
 from es_ake.training.examples import Labelled
 from es_ake.training.ranker import Recipe, train
 from scripts.keyword_sets import read_set
+from scripts.models.ranker import as_people_type
 
 # How a set is read, the most documents that are taken from it, and its share of the training.
 MIX = [
     ("zh", "csl", 1000, 3.0),
     ("zh", "cnki-lis", 4000, 3.0),
-    ("fr", "taln-archives-fr", 1000, 3.0),
-    ("fr", "termith-eval", 1000, 1.5),
+    ("fr", "taln-archives-fr", 1000, 4.0),
+    ("fr", "termith-eval", 1000, 0.8),
     ("plain", "taln-archives-fr", 600, 1.0),
-    ("plain", "termith-eval", 1000, 0.5),
+    ("plain", "termith-eval", 1000, 0.3),
     ("en", "elsevier-cs-lis", 500, 0.7),
-    ("en", "inspec", 400, 0.5),
+    ("en", "inspec", 800, 1.5),
     ("en", "duc2001", 200, 1.0),
-    ("en", "kpcrowd", 250, 0.5),
+    ("en", "kpcrowd", 250, 0.2),
     ("en", "nguyen2007", 50, 0.5),
     ("en", "schutz2008", 80, 0.5),
     ("en", "fao780", 50, 0.3),
 ]
-SHORTENED_SHARE = 0.15
+COPIES_SHARE = 0.25
 COMMON_ZIPF = 4.5
+RECIPE = Recipe(rank_units=(96, 48), rank=Schedule(steps=4000, weight_decay=0.2, dropout=0.1))
 
 
 class EnglishWithoutVectors(English):
@@ -81,12 +83,6 @@ class MixedExtractor(Extractor):
                 done += len(group)
 
 
-def shortened(text: str, generator: random.Random) -> str:
-    """A few sentences with no title, as in a post or a ticket."""
-    sentences = re.split(r"(?<=[.!?])\s+|(?<=。)|\n\n", text[:3000])
-    return " ".join(sentences[1 : 1 + generator.choice([1, 2, 3, 5, 20])])
-
-
 def train_on(folder: Path, seed: int) -> Model:
     generator = random.Random(seed)
     ways = {"zh": other_language("zh"), "fr": other_language("fr"), "plain": PlainFrench("fr")}
@@ -95,8 +91,10 @@ def train_on(folder: Path, seed: int) -> Model:
     for way, name, most, share in MIX:
         found = read_set(folder, "train", name)
         whole = [Labelled(one["input"], one["keywords"]) for one in generator.sample(found, min(most, len(found)))]
-        copied = generator.sample(whole, round(SHORTENED_SHARE * len(whole)))
-        taken = whole + [Labelled(shortened(text, generator), keywords) for text, keywords in copied]
+        copied = generator.sample(whole, round(COPIES_SHARE * len(whole)))
+        taken = whole + [
+            Labelled(as_people_type(text.replace("。", "。 "), generator), keywords) for text, keywords in copied
+        ]
         # Each keyword matters less to F1 in a set that has many a document.
         weight = share / len(taken) / (10 + np.mean([len(labelled.keywords) for labelled in whole]))
         documents += taken
@@ -105,7 +103,7 @@ def train_on(folder: Path, seed: int) -> Model:
     extractor = MixedExtractor(languages)
     if len(extractor.vocabularies) != 5:
         raise SystemExit("Install the five built-in vocabularies, and no others, in ES_AKE_HOME.")
-    return train(documents, np.array(weights), extractor, Recipe(rank_units=(96, 48)), seed)
+    return train(documents, np.array(weights), extractor, RECIPE, seed)
 
 
 def main() -> None:

@@ -12,7 +12,7 @@ import Stemmer
 from es_ake.kernels import Array
 from es_ake.text import roles, words
 from es_ake.text.english import case_flags, english_language, symbolic_role
-from es_ake.text.languages.grammar import ANY_ORDER, assign_roles
+from es_ake.text.languages.grammar import NOUN_FIRST, NOUN_LAST, PLAIN, assign_roles
 from es_ake.text.languages.lexicon import FUNCTION_CLASSES, Kind
 from es_ake.text.languages.segmentation import text_of, tokenise_edited
 from es_ake.text.languages.spelling import spelling_of
@@ -29,25 +29,10 @@ _PUNCTUATION_ROLES = {
 _CLASS_ROLES = (roles.OTHER, roles.OTHER, roles.VERB, roles.PREPOSITION, roles.AND, roles.OF, roles.A, roles.THE)
 _CLASS_FLAGS = {"connectors": words.CONNECTOR, "vague": words.VAGUE, "vague_alone": words.VAGUE_ALONE}
 _ROLE_TAGS = (
-    "NN",
-    "NNP",
-    "NN",
-    "JJ",
-    "JJ",
-    "CD",
-    "RB",
-    "VB",
-    "POS",
-    "IN",
-    "CC",
-    "IN",
-    "DT",
-    "DT",
-    ",",
-    "(",
-    ".",
-    "SYM",
-)
+    "NN", "NNP", "NN", "JJ", "JJ", "CD", "RB", "VB",
+    "POS", "IN", "CC", "IN", "DT", "DT", ",", "(", ".", "SYM",
+)  # fmt: skip
+"""The nearest Penn tag to each role."""
 _TAG_OF_ROLE = np.array([TAGS.index(tag) for tag in _ROLE_TAGS], np.uint8)
 # The shares of a word's use as a noun, verb, adjective, adverb and name.
 _SHARES = {
@@ -72,7 +57,7 @@ _ENGLISH_MARGIN = 0.8
 class OtherLanguage:
     """A language with spaces between its words, of which little is known but its commonest words."""
 
-    order = ANY_ORDER
+    order = PLAIN
     longest_phrase = 3
     unlisted_zipf = 3.0
     """The frequency that is assumed for a word that the lexicon lacks."""
@@ -92,6 +77,7 @@ class OtherLanguage:
             for word in classes[name]:
                 self._class_flags[word] = self._class_flags.get(word, 0) | flag
         self._cues = set(map(self.spelling.key, classes["cues"] | {"keywords"}))
+        self._english_words = english().classes["function"]
         self._stem = None
         with suppress(KeyError):
             self._stem = Stemmer.Stemmer(code, 0).stemWord
@@ -114,16 +100,19 @@ class OtherLanguage:
         return tokenise_edited(chars, text_starts, text_ends, np.array(cuts, np.int64), np.array(glued, np.int64))
 
     def describe(self, word: str) -> tuple[str, tuple[int, ...]]:
-        """A word's key, and its DESCRIPTION, with its Kind for a `settled_tag`."""
+        """A word's key, and its DESCRIPTION."""
         key, lower = self.spelling.key(word), word.lower()
         flags = self._class_flags.get(key, 0) | words.ONE_LETTER * (len(word) == 1)
-        if word != lower:
-            flags |= case_flags(word)
         kind, zipf = self.look_up(lower, key)
+        # The capital of a German noun is no sign of a name.
+        if word != lower and not (self.order == NOUN_LAST and zipf and kind != Kind.NAME and word.istitle()):
+            flags |= case_flags(word)
         role = _PUNCTUATION_ROLES.get(word, self._function_roles.get(lower, roles.BY_TAG))
+        if len(word) == 1 and word.isascii() and word.isalpha():
+            kind = Kind.FUNCTION
         if key in self._cues:
             flags |= words.CUE | words.VAGUE
-        elif lower in english().classes["function"] and role == roles.BY_TAG:
+        elif lower in self._english_words and role == roles.BY_TAG:
             if english().zipf(lower) > zipf + _ENGLISH_MARGIN or not len(self.lexicon):
                 kind, flags = Kind.FUNCTION, flags | words.FOREIGN * (len(word) > 1)
         elif not _IS_WORD(word):
@@ -141,7 +130,8 @@ class OtherLanguage:
         if not zipf and not self.unlisted_zipf:
             flags |= words.UNLISTED
         row = kind * _ZIPF_LEVELS + min(round((zipf or self.unlisted_zipf) * ZIPF_SCALE), _ZIPF_LEVELS - 1)
-        return key, (flags, role, row, row, self._stem_number(key), kind, 0, 0, 0, 0)
+        stem = zlib.crc32(self._stem(key).encode()) >> 1 if self._stem else 0
+        return key, (flags, role, row, row, stem, kind, 0, word[0].isupper(), 0, 0)
 
     def look_up(self, word: str, key: str) -> tuple[int, float]:
         """A lower-case word's Kind, and its frequency or 0."""
@@ -151,10 +141,10 @@ class OtherLanguage:
         """Whether a token is rather a clause, in a script that this language does not segment."""
         return is_clause(word)
 
-    def _stem_number(self, key: str) -> int:
-        return zlib.crc32(self._stem(key).encode()) >> 1 if self._stem else 0
-
     def parse(self, table: Array, word_ids: Array, breaks: Array) -> tuple[Array, Array, Array]:
         """Each token's tag, role and uses."""
         token_roles, uses = assign_roles(table, word_ids, breaks, self.order)
-        return _TAG_OF_ROLE[token_roles], token_roles, uses
+        tags = _TAG_OF_ROLE[token_roles]
+        if self.order == NOUN_FIRST:
+            tags[token_roles == roles.GERUND] = _TAG_OF_ROLE[roles.ADJECTIVE]
+        return tags, token_roles, uses

@@ -7,6 +7,7 @@ import rjieba
 
 from es_ake.kernels import Array
 from es_ake.text.languages.base import OtherLanguage
+from es_ake.text.languages.grammar import ANY_ORDER
 from es_ake.text.languages.lexicon import Kind
 from es_ake.text.languages.segmentation import text_of, tokenise_unspaced
 
@@ -29,6 +30,7 @@ _DICTIONARY_ZIPF = 1.2
 class Chinese(OtherLanguage):
     """Traditional characters are looked up as simplified ones, and kept as they are in keywords."""
 
+    order = ANY_ORDER
     longest_phrase = 4
     unlisted_zipf = 0.0
 

@@ -1,34 +1,36 @@
 """Telling a text's language. A text is English unless there is good evidence that it is not."""
 
+import re
+
 from es_ake.text.lexicon import english
 
-_SAMPLE_PARTS, _PART_CHARS = 4, 300
-# Not "of", "in", "to" or "for", which other languages have too.
-_ENGLISH_MARKERS = (" the ", " and ", " that ", " with ", " this ", " from ", " which ")
-_CHARS_AN_ENGLISH_MARKER = 110
-_SHORT_CHARS = 120
+# Not "in", "is", "to" or "for", which are common in other languages too.
+_FIND_ENGLISH = re.compile(" (?:the|of|and|that|with|this|are|from|which) ").search
+_SHORT_CHARS, _LONG_CHARS = 120, 2400
+_SAMPLE_PARTS = 12
+_MOST_BYTES_A_CHAR = 1.2
 
 
 def detect(text: str) -> str:
-    """The code of a cleaned text's language. Most English is settled here, in about a microsecond."""
-    if len(text) > _SAMPLE_PARTS * _PART_CHARS:
-        starts = range(0, len(text) - _PART_CHARS + 1, (len(text) - _PART_CHARS) // (_SAMPLE_PARTS - 1))
-        text = " ".join([text[start : start + _PART_CHARS] for start in starts])
-    # Each character of Chinese says several times as much as a letter, and so do its bytes.
-    size = len(text) if text.isascii() else len(text.encode())
-    needed = size // _CHARS_AN_ENGLISH_MARKER + 1
-    found = 0
-    for marker in _ENGLISH_MARKERS:
-        found += text.count(marker)
-        if found >= needed:
+    """The code of a cleaned text's language. Most English is settled here, in a microsecond or two."""
+    size = len(text)
+    if size > _LONG_CHARS:
+        step, part = size // _SAMPLE_PARTS, _LONG_CHARS // _SAMPLE_PARTS
+        text = " ".join([text[start : start + part] for start in range(0, _SAMPLE_PARTS * step, step)])
+        size = len(text)
+    is_ascii = text.isascii()
+    if size >= _SHORT_CHARS and (is_ascii or len(text.encode()) < _MOST_BYTES_A_CHAR * size):
+        # English must run through the text, since a paper in any language may have an English title or references.
+        step = size // (2 if size < 4 * _SHORT_CHARS else 3 if size < _LONG_CHARS else 5)
+        for start in range(0, size - step + 1, step):
+            if not _FIND_ENGLISH(text, start, start + step):
+                break
+        else:
             return "en"
-    if (
-        size < _SHORT_CHARS
-        and text.isascii()
-        and "'" not in text
-        and english().foreign.isdisjoint(text.lower().split())
-    ):
+    has_elision = text.count("'") > text.count("'s") + text.count("'t")
+    looks_english = is_ascii and not has_elision and english().foreign.isdisjoint(text.lower().split())
+    if looks_english and (size < _SHORT_CHARS or _FIND_ENGLISH(text)):
         return "en"
     from es_ake.text.languages.evidence import weigh
 
-    return weigh(text)
+    return weigh(text, looks_english)

@@ -7,7 +7,7 @@ from es_ake.text.languages.spelling import known_ending
 
 
 class European(OtherLanguage):
-    """A noun comes first, and adjectives and complements follow it."""
+    """As in the Romance languages, a noun comes first, and adjectives and complements follow it."""
 
     order = NOUN_FIRST
     longest_phrase = 5

@@ -3,85 +3,103 @@
 CLD2 alone takes "El Niño forecast" for Spanish, and has no opinion on many short texts.
 """
 
+import re
 import unicodedata
+from collections.abc import Iterable
 
 import pycld2
 import regex
 
 from es_ake.text.languages.codes import plain_code
-from es_ake.text.languages.lexicon import lexicon_of
+from es_ake.text.languages.lexicon import Kind, lexicon_of
 from es_ake.text.lexicon import english
-from es_ake.text.scripts import UNSPACED
 
-_WORDS = regex.compile(r"[\p{L}\p{M}]+").findall
 _ADDRESS = regex.compile(r"(?<![!-~])[!-~]*?(?:://|www\.|@|\\)[!-~]*")
-_LATIN_WORDS = regex.compile(r"\p{Latin}+").findall
-_LATIN = regex.compile(r"[\p{Latin}\P{L}]+")
-_DENSE = regex.compile(rf"[{UNSPACED}\p{{Hangul}}]").findall
-_HAN, _KANA = regex.compile(r"\p{Han}").findall, regex.compile(r"[\p{Hiragana}\p{Katakana}]").findall
-_LETTERS_A_DENSE_CHARACTER, _HAN_A_KANA = 3, 8
-_LONG_WORDS, _WEIGHED_WORDS = 30, 40
+_OTHER_SCRIPT = re.compile("[\u0370-\u1dff\u1f00-\u1fff\u2c00-\U0010ffff]").search
+_LATIN_WORDS = re.compile("[A-Za-zÀ-ÖØ-öø-\u024f\u1e00-\u1eff]+").findall
+_OTHER_WORDS = regex.compile(r"(?V1)[[\p{L}\p{M}]--[\p{Latin}\p{Inherited}]]+").findall
+_HAN, _KANA, _HANGUL = (re.compile(f"[{letters}]+").findall for letters in ("\u3400-\u9fff", "ぁ-ヾｦ-ﾟ", "가-힣"))
+_LETTERS_A_SYLLABLE, _HAN_A_KANA, _ENGLISH_BIAS = 3, 8, 1.75
+_LONG_WORDS, _WEIGHED_WORDS = 30, 60
 _MAIN_LANGUAGES = ("fr", "es", "de", "pt")
-_RARE_ZIPF, _MOST_A_WORD, _ENOUGH = 2.0, 2.0, 4.5
+_RARE_ZIPF, _BORROWED_ZIPF = 2.0, 3.0
+_BORROWED_WEIGHT, _NAME_WEIGHT, _ENGLISH_WEIGHT = 0.3, 0.7, 2
+_MOST_A_WORD, _ENOUGH, _ENOUGH_A_WORD = 2.0, 4.2, 0.7
 
 
-def weigh(text: str) -> str:
-    """The code of the language of a sample of a text."""
+def weigh(text: str, looks_english: bool) -> str:
+    """The code of the language of a sample of a text, given whether it is free of accents and foreign articles."""
+    text = text.replace("\n", " ")
     if not text.isprintable():
+        # CLD2 refuses some of these.
         text = "".join(filter(str.isprintable, " ".join(text.split())))
     if "/" in text or "@" in text or "\\" in text:
         text = _ADDRESS.sub(" ", text)
-    if not text.isascii() and max(text) > "\u036f" and (code := _by_script(text)):
+    if not text.isascii() and _OTHER_SCRIPT(text) and (code := _by_script(text)):
         return code
-    is_reliable, _, guesses = pycld2.detect(text, isPlainText=True, bestEffort=True)
-    guess = plain_code(guesses[0][1])
-    if text.count(" ") >= _LONG_WORDS:
-        if guess == "en" or (
-            is_reliable and guess in _MAIN_LANGUAGES and guesses[0][2] > 90 and _is_prose(text, guess)
-        ):
-            return guess
-        candidates = [guess]
-    else:
-        candidates = [guess, *_MAIN_LANGUAGES] if guess not in _MAIN_LANGUAGES else [guess]
-    words = _LATIN_WORDS(text)
+    guess, is_long = _guess(text), text.count(" ") >= _LONG_WORDS
+    if guess == "en" and (is_long or looks_english):
+        return guess
+    if is_long and guess in _MAIN_LANGUAGES and _is_prose(text, guess):
+        return guess
+    candidates: Iterable[str] = [guess] if is_long or looks_english else dict.fromkeys([guess, *_MAIN_LANGUAGES])
+    # A lone capital is more often a symbol than a word.
+    words = [word for place, word in enumerate(_LATIN_WORDS(text)) if len(word) > 1 or word.islower() or not place]
     words = words[:: len(words) // _WEIGHED_WORDS + 1]
-    evidence = {code: _evidence(words, code) for code in candidates if code not in ("en", "un", "xx")}
+    evidence = {code: _evidence(words, code) for code in candidates if code != "en"}
     best = max(evidence, key=evidence.__getitem__, default="en")
-    return best if evidence.get(best, 0) >= _ENOUGH else "en"
+    # A word with accents that English has not borrowed can speak for a text of a few words.
+    is_telling = any(not word.isascii() and not _english_zipf(word.lower()) for word in words)
+    enough = min(_ENOUGH, len(words) * _ENOUGH_A_WORD) if is_telling and best in _MAIN_LANGUAGES else _ENOUGH
+    return best if evidence.get(best, 0) >= enough else "en"
+
+
+def _guess(text: str) -> str:
+    code = plain_code(pycld2.detect(text, isPlainText=True, bestEffort=True)[2][0][1])
+    return "en" if code in ("un", "xx", "zzp") else code
 
 
 def _is_prose(text: str, code: str) -> bool:
-    """Whether a text has a language's articles, which a list of names or products does not."""
-    return len(lexicon_of(code).classes["articles"].intersection(text.split(" "))) > 1
+    """Whether a text has several of a language's commonest words, which a list of names or products does not."""
+    classes = lexicon_of(code).classes
+    return sum(f" {word} " in text for word in classes["articles"] | classes["of"] | classes["and"]) > 2
 
 
 def _by_script(text: str) -> str | None:
     """The language of a text that is mostly not in the Latin script."""
-    other = _LATIN.sub("", text)
-    if len(other) < 2:
-        return None
+    other = "".join(_OTHER_WORDS(text))
+    han, kana, hangul = (sum(map(len, runs(other))) for runs in (_HAN, _KANA, _HANGUL))
+    letters = len(other) + (han + kana + hangul) * (_LETTERS_A_SYLLABLE - 1)
     latin = [word for word in _LATIN_WORDS(text) if len(word) > 1]
-    # Other scripts quote Latin names and terms freely, but not their function words.
+    # Other scripts quote Latin names and terms freely, but not English function words.
     is_quoting = english().classes["function"].isdisjoint(latin)
-    dense = len(_DENSE(other))
-    if (len(other) + dense * (_LETTERS_A_DENSE_CHARACTER - 1)) * (1 + is_quoting) <= 2 * sum(map(len, latin)):
+    if letters < _LETTERS_A_SYLLABLE or letters < sum(map(len, latin)) * (1 if is_quoting else _ENGLISH_BIAS):
         return None
-    han, kana = len(_HAN(other)), len(_KANA(other))
     if 2 * (han + kana) > len(other):
         return "ja" if kana * _HAN_A_KANA > han else "zh"
-    guess = plain_code(pycld2.detect(" ".join(_WORDS(text)), isPlainText=True, bestEffort=True)[2][0][1])
-    return None if guess in ("en", "un", "xx") else guess
+    return "ko" if 2 * hangul > len(other) else _guess(" ".join(_OTHER_WORDS(text)))
+
+
+def _english_zipf(word: str) -> float:
+    """The English lexicon has "cafe" for "café"."""
+    if word.isascii():
+        return english().zipf(word)
+    return min(english().zipf(unicodedata.normalize("NFD", word).encode("ascii", "ignore").decode()), _BORROWED_ZIPF)
 
 
 def _evidence(words: list[str], code: str) -> float:
     """How much likelier the words are in a language than in English, in powers of ten."""
-    lexicon, total = lexicon_of(code), 0.0
+    lexicon, gains = lexicon_of(code), {}
+    is_shouted = all(map(str.isupper, words))
     for place, word in enumerate(words):
         lower = word.lower()
-        bare = lower if lower.isascii() else unicodedata.normalize("NFD", lower).encode("ascii", "ignore").decode()
-        english_zipf = english().zipf(bare) if bare == lower else min(english().zipf(bare), 3.0)
-        own_zipf = lexicon.zipf(lower) or (0 if code in _MAIN_LANGUAGES else 3.0)
+        english_zipf = _english_zipf(lower)
+        # The smaller lexicons lack most ordinary words.
+        own_zipf = lexicon.zipf(lower) or (0 if code in _MAIN_LANGUAGES else _BORROWED_ZIPF)
         gain = max(-_MOST_A_WORD, min(max(own_zipf, _RARE_ZIPF) - max(english_zipf, _RARE_ZIPF), _MOST_A_WORD))
-        # English borrows names freely, while one English word among foreign ones says much.
-        total += 2 * gain if gain < 0 else gain / 2 if place and word != lower else gain
-    return total
+        is_name = word != lower and not is_shouted and (place > 0 or not "".join(words[1:2]).islower())
+        # English borrows names and dishes freely, while one English word among foreign ones says much.
+        is_borrowed = english_zipf > _RARE_ZIPF and (is_name or lexicon.kind(lower) < Kind.FUNCTION)
+        weight = _BORROWED_WEIGHT if is_borrowed else _NAME_WEIGHT if is_name and code != "de" else 1
+        gains[lower] = gain * (_ENGLISH_WEIGHT if gain < 0 else weight)
+    return sum(gains.values())

@@ -1,4 +1,7 @@
-"""The part that each token can play in a keyword, from its word's kind and its neighbours. It stands in for a tagger."""
+"""The part that each token can play in a keyword, from its word's kind and its neighbours, with no tagger.
+
+In these languages a word's `settled_tag` is its Kind, and its `initial` is 1 if it starts with a capital.
+"""
 
 import numpy as np
 
@@ -19,6 +22,7 @@ from es_ake.text.roles import (
     NUMERAL,
     OF,
     OPENS,
+    OTHER,
     PARTICIPLE,
     PREPOSITION,
     STANDS_ALONE,
@@ -27,10 +31,21 @@ from es_ake.text.roles import (
     VERB,
     A,
 )
-from es_ake.text.words import ALL_CAPITALS, CAPITALISED, CONNECTOR, FOREIGN, FUNCTION, ONE_LETTER, VAGUE, VAGUE_ALONE
+from es_ake.text.tokeniser import SENTENCE
+from es_ake.text.words import (
+    ALL_CAPITALS,
+    CONNECTOR,
+    FOREIGN,
+    FUNCTION,
+    HAS_DIGIT,
+    INNER_CAPITALS,
+    ONE_LETTER,
+    VAGUE,
+    VAGUE_ALONE,
+)
 
-NOUN_FIRST, NOUN_LAST, ANY_ORDER = range(3)
-"""Where a phrase has its noun: "langue naturelle", "natürliche Sprache", or wherever content words meet."""
+PLAIN, NOUN_FIRST, NOUN_LAST, ANY_ORDER = range(4)
+"""How phrases are built: by no known rule, as "langue naturelle", as "natürliche Sprache", or from any content words."""
 
 _ANYWHERE = OPENS | CONTINUES | CLOSES | STANDS_ALONE
 _FOREIGN_WORDS_A_SENTENCE = 2
@@ -39,16 +54,17 @@ _UNKNOWN, _NOUN, _NAME, _MOSTLY_NOUN = map(int, (Kind.UNKNOWN, Kind.NOUN, Kind.N
 
 @kernel
 def assign_roles(words: Array, word_ids: Array, breaks: Array, order: int) -> tuple[Array, Array]:
-    """Each token's role and uses, where `settled_tag` holds a word's Kind. A sentence in English has no uses."""
+    """Each token's role and uses. A sentence in English has no uses. German gains breaks between noun phrases."""
     roles, uses = np.empty(len(word_ids), np.uint8), np.zeros(len(word_ids), np.uint8)
     start = 0
     while start < len(word_ids):
-        end, foreign, native, lower_case, capitals = start, 0, 0, 0, 0
+        end, foreign, native, lower_case, capitalised, capitals = start, 0, 0, 0, 0, 0
         while end < len(word_ids) and (end == start or not breaks[end]):
             word = words[word_ids[end]]
             foreign += word.flags & FOREIGN != 0
             native += word.flags & (FUNCTION | FOREIGN) == FUNCTION and word.key_end - word.key_start > 1
-            lower_case += word.role == BY_TAG and not word.flags & CAPITALISED
+            lower_case += word.role == BY_TAG and not word.initial
+            capitalised += word.initial and end > start
             capitals += word.flags & ALL_CAPITALS != 0
             end += 1
         is_foreign = foreign >= _FOREIGN_WORDS_A_SENTENCE and foreign > 2 * native
@@ -59,21 +75,33 @@ def assign_roles(words: Array, word_ids: Array, breaks: Array, order: int) -> tu
             word, after = words[word_ids[token]], words[word_ids[min(token + 1, end - 1)]]
             role, flags, kind = int(word.role), word.flags, word.settled_tag
             following, following_kind = (int(after.role), after.settled_tag) if token + 1 < end else (STOP, 0)
-            stands_out = flags & CAPITALISED != 0 and token > start and not is_shouted
-            if flags & (FUNCTION | ALL_CAPITALS | ONE_LETTER) == FUNCTION | ALL_CAPITALS and not is_shouted:
-                role = NAME  # the "UE" and "SE" that are no pronouns
+            stands_out = word.initial != 0 and token > start and not is_shouted
+            if flags & (FUNCTION | ALL_CAPITALS) == FUNCTION | ALL_CAPITALS and not is_shouted:
+                # "EU" is no pronoun, and the "A" of "vitamina A" no preposition.
+                role = NAME if not flags & ONE_LETTER or (previous <= NAME and (lower_case or role == OTHER)) else role
+            elif role == PREPOSITION and order == NOUN_FIRST and flags & CONNECTOR and previous == NOUN:
+                # With no article, it makes a compound as "de" does: "pompe à chaleur".
+                role = OF if following_kind in (_NOUN, _MOSTLY_NOUN) and not after.initial else role
             elif role == BY_TAG and order == NOUN_FIRST:
                 is_name = stands_out and lower_case > 0
-                role = _noun_first_role(kind, is_name, previous, previous_kind, following, following_kind)
+                role = _noun_first_role(kind, is_name, follows_noun, previous, previous_kind, following, following_kind)
             elif role == BY_TAG and order == NOUN_LAST:
-                is_modifier = following == BY_TAG and following_kind < Kind.MOSTLY_VERB
-                role = _noun_last_role(kind, stands_out, is_modifier)
+                is_modifier = following == BY_TAG and (following_kind < Kind.MOSTLY_VERB or after.initial != 0)
+                is_no_noun = not word.initial and capitalised > 0 and flags & (HAS_DIGIT | INNER_CAPITALS) == 0
+                role = _noun_last_role(kind, word.initial != 0 and not is_shouted, stands_out, is_no_noun, is_modifier)
+                if previous <= NAME and (role == ADJECTIVE or role == previous == NOUN):
+                    breaks[token] = SENTENCE  # weil Familien | Geld sparen
             elif role == BY_TAG:
                 role = _plain_role(kind)
             if not is_foreign:
                 uses[token] = _uses(role, flags, kind, order, follows_noun)
-            follows_noun = role <= NAME or (follows_noun and (role <= ADVERB or role == AND))
-            roles[token], previous, previous_kind = role, role, kind
+            follows_noun = role <= NAME or (
+                follows_noun and (role <= ADVERB or (role == AND and previous >= ADJECTIVE))
+            )
+            previous, previous_kind = role, kind
+            # Like a gerund, an adjective that follows its noun can end a phrase, which is not whole without it.
+            ends_phrase = order == NOUN_FIRST and ADJECTIVE <= role <= PARTICIPLE and uses[token] & CLOSES
+            roles[token] = GERUND if ends_phrase else role
         start = end
     return roles, uses
 
@@ -95,16 +123,18 @@ def _plain_role(kind: int) -> int:
 
 @inlined
 def _noun_first_role(
-    kind: int, is_name: bool, previous: int, previous_kind: int, following: int, following_kind: int
+    kind: int, is_name: bool, follows_noun: bool, previous: int, previous_kind: int, following: int, following_kind: int
 ) -> int:
     noun_is_due = previous in (THE, A, OF, PREPOSITION, NUMERAL)
     if is_name:
         return ADJECTIVE if Kind.ADJECTIVE <= kind <= Kind.PARTICIPLE and previous <= PARTICIPLE else NAME
     if kind == Kind.ADJECTIVE:
         precedes_noun = following == BY_TAG and following_kind in (_NOUN, _MOSTLY_NOUN)
-        return NOUN if (noun_is_due or previous == STOP) and not precedes_noun else ADJECTIVE
+        is_predicate = previous == ADVERB or (previous_kind == Kind.FUNCTION and previous in (VERB, OTHER))
+        return ADJECTIVE if follows_noun or precedes_noun or is_predicate else NOUN
     if kind == Kind.PARTICIPLE:
-        return NOUN if noun_is_due else PARTICIPLE if previous <= ADVERB or previous == AND else VERB
+        is_modifier = (previous <= ADVERB or previous == AND) and not THE <= following <= A
+        return NOUN if noun_is_due else PARTICIPLE if is_modifier else VERB
     if Kind.MOSTLY_NOUN <= kind <= Kind.MOSTLY_VERB:
         if noun_is_due:
             return NOUN if kind == Kind.MOSTLY_NOUN or previous in (THE, A) or not THE <= following <= A else VERB
@@ -116,11 +146,13 @@ def _noun_first_role(
 
 
 @inlined
-def _noun_last_role(kind: int, stands_out: bool, is_modifier: bool) -> int:
+def _noun_last_role(kind: int, has_capital: bool, stands_out: bool, is_no_noun: bool, is_modifier: bool) -> int:
     """German capitalises its nouns, but not every writer does."""
     if Kind.ADJECTIVE <= kind <= Kind.PARTICIPLE:
         return ADJECTIVE if is_modifier else NOUN if stands_out else ADVERB
-    if stands_out:
+    if is_no_noun and kind < Kind.VERB:
+        return ADJECTIVE if kind == Kind.UNKNOWN and is_modifier else VERB
+    if stands_out or (has_capital and kind == Kind.MOSTLY_VERB):
         return NAME if kind in (_UNKNOWN, _NAME) else NOUN
     return _plain_role(kind)
 
@@ -131,6 +163,8 @@ def _uses(role: int, flags: int, kind: int, order: int, follows_noun: bool) -> i
         return CONNECTS if flags & CONNECTOR else 0
     if role == NUMERAL:
         return CONTINUES | CLOSES if order != ANY_ORDER or flags & ONE_LETTER else 0
+    if flags & (ONE_LETTER | FUNCTION) == ONE_LETTER | FUNCTION:
+        return CONTINUES | CLOSES
     if role <= GERUND:
         uses = _ANYWHERE
     elif order == ANY_ORDER:

@@ -75,7 +75,7 @@ class Lexicon:
     def _other_form(self, word: str, column: str) -> str | None:
         if (row := self._trie.get(word)) is None:
             return None
-        dropped, added = self._changes[self._arrays[column][row]]
+        dropped, added = self._changes[int(self._arrays[column][row])]
         return word[: len(word) - dropped] + added
 
     @cached_property

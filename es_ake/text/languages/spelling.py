@@ -1,5 +1,6 @@
 """Keys and facet values in languages other than English. Both keep accents, and neither holds a stem."""
 
+import re
 import unicodedata
 from collections.abc import Iterator
 from functools import cache, lru_cache
@@ -12,8 +13,11 @@ from es_ake.text.scripts import UNSPACED
 NAME_DOTS = "·・"
 
 _LETTER = rf"[[\p{{L}}\p{{M}}\p{{N}}\u200c\u200d]--[{UNSPACED}]]"
-_WORD = rf"(?:(?<!\S)\.(?=net\b))?{_LETTER}+(?:[.&'·-]{_LETTER}+)*(?:\+\+?(?!{_LETTER})|#(?!{_LETTER}))?"
-_IS_UNSPACED = regex.compile(rf"[{UNSPACED}{NAME_DOTS}]").match
+_WORD = (
+    rf"(?:(?<!\S)\.(?=net\b))?{_LETTER}+(?:[.&'-]{_LETTER}+)*(?:\+\+(?!\p{{Latin}})|\+(?!{_LETTER})|#(?!{_LETTER}))?"
+)
+_IS_UNSPACED = re.compile(rf"[{UNSPACED}{NAME_DOTS}]").match
+_IS_ALL_HAN = re.compile("[\u4e00-\u9fff]+").fullmatch
 _DOTTED_INITIALS = regex.compile(r"(?:\p{L}\.)+\p{L}")
 # The last three undo what NFKC and lower-casing do to a Thai vowel, its Lao twin and the Turkish İ.
 _PLAIN_FORMS = {"’": "'", "ʼ": "'", "–": "-", "\u0e4d\u0e32": "\u0e33", "\u0ecd\u0eb2": "\u0eb3", "i\u0307": "i"}
@@ -39,10 +43,14 @@ class Spelling:
         """The key of a word or phrase; empty if it has no word."""
         if phrase.isascii():
             phrase = phrase.lower()
+        elif _IS_ALL_HAN(phrase):
+            return " ".join(phrase)
         else:
             phrase = unicodedata.normalize("NFKC", phrase).lower()
             for form, plain in _PLAIN_FORMS.items():
                 phrase = phrase.replace(form, plain)
+        if phrase.isalpha() and max(phrase) < UNSPACED[0]:
+            return self._base(phrase)
         return " ".join(map(self._word_key, self._words(phrase)))
 
     def _read_word_key(self, word: str) -> str:
@@ -57,6 +65,8 @@ class Spelling:
 
     def value(self, key: str) -> str:
         """The readable form of a key."""
+        if _IS_ALL_HAN(solid := key.replace(" ", "")):
+            return solid
         value = ""
         for word in self._inflected(key.split(" ")):
             is_solid = not value or value[-1] == "'" or _IS_UNSPACED(value[-1]) or _IS_UNSPACED(word)
@@ -104,6 +114,8 @@ class RomanceSpelling(InflectedSpelling):
             return True
         if before in classes["singular_articles"] or not words:
             return False
+        if words[0] in classes["plural_phrases"]:
+            return True
         if (plural := lexicon.plural(words[0])) == words[0]:
             return False
         excess = lexicon.zipf(plural) - lexicon.zipf(words[0])
