@@ -1,6 +1,7 @@
 """`es-ake index`: making an index, and what es-ake has added to one."""
 
 import logging
+import re
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -66,6 +67,7 @@ def status(index: Index, connection: ConnectionOptions, json: Json = False) -> N
     print_table(None, [(name, _shown(value)) for name, value in facts.items()])
 
 
+_LONG_HASH = re.compile(r"^([0-9a-f]{12})[0-9a-f]{20,}$")
 _SETTINGS_SHOWN = (
     "fields",
     "language_field",
@@ -83,7 +85,7 @@ def _shown(value: object) -> str:
         return ", ".join(f"{name}={_shown(item)}" for name, item in value.items())
     if isinstance(value, list | tuple):
         return ", ".join(map(_shown, value))
-    return f"{value:,}" if type(value) is int else "unknown" if value is None else str(value)
+    return f"{value:,}" if type(value) is int else "unknown" if value is None else _LONG_HASH.sub(r"\1", str(value))
 
 
 @app.command()

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from es_ake.cluster.state import Job, State
 from es_ake.errors import RefusedError
-from es_ake.settings import ExtractorSettings
+from es_ake.settings import ExtractorSettings, Settings
 from es_ake.worker.extractors import MismatchError, checksums_of, differences, forget_extractors, local_extractor
 from es_ake.worker.profiles import Profiles, with_profile
 from es_ake.worker.settings import OutputSettings, WorkerSettings
@@ -40,8 +40,8 @@ class JobMaker:
             with_profile(remembered, self._chosen_profile or remembered.profile),
             fields=tuple(dict.fromkeys(settings.fields)) or remembered.fields,
             language_field=(remembered if settings.language_field is None else settings).language_field or None,
-            extract=_plain(ExtractorSettings().updated(remembered.extract).updated(settings.extract).as_dict()),
-            output=OutputSettings().updated(remembered.output).updated(settings.output).as_dict(),
+            extract=_changed(ExtractorSettings().updated(remembered.extract).updated(settings.extract)),
+            output=_changed(OutputSettings().updated(remembered.output).updated(settings.output)),
             versions=settings.versions or remembered.versions,
         )
         if not job.fields:
@@ -93,6 +93,14 @@ def _shown(value: Any) -> str:
     return text if len(text) <= 150 else text[:150] + "..."
 
 
-def _plain(values: dict[str, Any]) -> dict[str, Any]:
-    """As it will come back from the cluster, with lists for tuples."""
-    return msgspec.json.decode(msgspec.json.encode(values), type=dict[str, Any])
+def _changed(settings: Settings) -> dict[str, Any]:
+    """The settings that are not equal to their defaults, as they will come back from the cluster.
+
+    `as_dict` keeps a default that was typed out, and that would change the hash of every document.
+    """
+    defaults = msgspec.structs.asdict(type(settings)())
+    return {
+        name: _changed(value) if isinstance(value, Settings) else msgspec.json.decode(msgspec.json.encode(value))
+        for name, value in msgspec.structs.asdict(settings).items()
+        if value != defaults[name]
+    }

@@ -13,9 +13,9 @@ from es_ake.cluster.transport import path
 from es_ake.files import field_parts
 from es_ake.worker.profiles import index_profile
 
-KINDS = "solar coastal neural fiscal marine urban thermal genetic digital rural acoustic medical".split()  # noqa: SIM905
-THINGS = "panel erosion network policy habitat transport storage marker archive clinic sensor tariff".split()  # noqa: SIM905
-VERBS = "affects replaces supports limits follows precedes improves delays".split()  # noqa: SIM905
+KINDS = "solar coastal neural fiscal marine urban thermal genetic digital rural acoustic medical".split()
+THINGS = "panel erosion network policy habitat transport storage marker archive clinic sensor tariff".split()
+VERBS = "affects replaces supports limits follows precedes improves delays".split()
 
 
 def sentence(seed):

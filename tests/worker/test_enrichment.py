@@ -42,7 +42,7 @@ def test_force_rewrites_everything_once(cluster, indices):
 def test_other_settings_are_refused_until_meant(cluster, indices):
     index = indices.create(documents(10))
     enrich(cluster, index, TEXT)
-    assert enrich(cluster, index, TEXT, top=10).written == 0
+    assert enrich(cluster, index, TEXT, top=10, max_chars=int("5000000"), steps={"pos": None}).written == 0
     with pytest.raises(RefusedError, match=r"top was 10 and is now 2.*--change-settings"):
         enrich(cluster, index, top=2)
     assert enrich(cluster, index, top=2, change_settings=True).written == 10
