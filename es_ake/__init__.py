@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from es_ake.errors import AkeError as AkeError
     from es_ake.errors import RefusedError as RefusedError
     from es_ake.extractor import Extractor as Extractor
+    from es_ake.profile import Profile as Profile
     from es_ake.rescoring import Rescorer as Rescorer
     from es_ake.rescoring import rescore as rescore
     from es_ake.results import Concept as Concept
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from es_ake.results import Result as Result
     from es_ake.search.query import Query as Query
     from es_ake.search.searcher import Searcher as Searcher
+    from es_ake.training.learning import learn as learn
     from es_ake.worker.enrichment import enrich as enrich
     from es_ake.worker.enrichment import watch as watch
     from es_ake.worker.ingest import enrich_actions as enrich_actions
@@ -28,6 +30,7 @@ _MODULE_OF = {
     "Concept": "results",
     "Extractor": "extractor",
     "Keyword": "results",
+    "Profile": "profile",
     "Query": "search.query",
     "RefusedError": "errors",
     "Rescorer": "rescoring",
@@ -37,6 +40,7 @@ _MODULE_OF = {
     "enrich": "worker.enrichment",
     "enrich_actions": "worker.ingest",
     "index_status": "worker.inspection",
+    "learn": "training.learning",
     "reindex": "worker.reindexing",
     "rescore": "rescoring",
     "strip": "worker.stripping",

@@ -38,6 +38,8 @@ class KeywordMaker:
         matched = zip(ranking.matches.thesaurus[rows].tolist(), ranking.matches.concept[rows].tolist(), strict=True)
         concepts = [thesauri[thesaurus].concept(number) if thesaurus >= 0 else None for thesaurus, number in matched]
         keywords = list(map(Keyword, wordings, values, scores.tolist(), starts, ends, concepts))
+        for keyword in keywords if None in starts else ():
+            keyword.implied = keyword.start is None
 
         if ranking.explanation is not None:
             for keyword, row in zip(keywords, rows.tolist(), strict=True):
@@ -49,5 +51,6 @@ class KeywordMaker:
         for source, text_keywords in zip(cleaned, by_text, strict=True):
             if not source.unchanged:
                 for keyword in text_keywords:
-                    keyword.start, keyword.end = source.original_span(keyword.start or 0, keyword.end or 0)
+                    if keyword.start is not None and keyword.end is not None:
+                        keyword.start, keyword.end = source.original_span(keyword.start, keyword.end)
         return by_text

@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from es_ake.kernels import HASH_BASE, Array, inlined, kernel
+from es_ake.kernels import Array, inlined, kernel
 from es_ake.methods.base import Overlaps, Shortlist
-from es_ake.text.batch import Tokens
 from es_ake.text.phrases import NONE, Phrases
 
 _NEWLINE, _SPACE = map(ord, "\n ")
@@ -16,27 +15,27 @@ def select(
 ) -> tuple[Array, Array, Array]:
     """The chosen rows, best first within each text, their scores after any overlap, and each text's bounds."""
     is_term = np.zeros(len(scores), np.bool_) if is_term is None else is_term
-    rows = (shortlist.members, shortlist.bounds, shortlist.key_lines, scores.astype(np.float64), is_term)
+    rows = (shortlist.members, shortlist.bounds, shortlist.key_lines, shortlist.stems, scores.astype(np.float64))
     rules = (overlaps.drops_fragments, float(overlaps.nesting_cost), top, float(min_score))
-    return _select(shortlist.batch.tokens, shortlist.phrases, *rows, rules)
+    return _select(shortlist.phrases, *rows, is_term, rules, len(shortlist.batch.starts))
 
 
 @kernel
 def _select(
-    tokens: Tokens,
     phrases: Phrases,
     members: Array,
     bounds: Array,
     lines: Array,
+    stems: Array,
     scores: Array,
     is_term: Array,
     rules: tuple[bool, float, int, float],
+    token_count: int,
 ) -> tuple[Array, Array, Array]:
     drops_fragments, nesting_cost, top, min_score = rules
     records, mentions = phrases.records, phrases.mentions
     line_starts, word_bits = _index_lines(lines, len(members))
-    stems = _stems(tokens, records, members)
-    is_taken = np.zeros(len(tokens.uses), np.bool_)
+    is_taken = np.zeros(token_count, np.bool_)
     is_whole = np.full(len(members), not drops_fragments)
     chosen, chosen_scores = np.empty(len(members), np.int64), np.empty(len(members), np.float64)
     chosen_bounds, count = np.zeros(len(bounds), np.int64), 0
@@ -84,18 +83,6 @@ def _index_lines(lines: Array, count: int) -> tuple[Array, Array]:
     return starts, word_bits
 
 
-@kernel
-def _stems(tokens: Tokens, records: Array, members: Array) -> Array:
-    """A hash that "text clustering" and "text clusters" share."""
-    words, word_ids = tokens.words, tokens.word_ids
-    stems = np.zeros(len(members), np.uint64)
-    for row in range(len(members)):
-        phrase = records[members[row]]
-        for token in range(phrase.value_start, phrase.value_start + phrase.value_length):
-            stems[row] = stems[row] * HASH_BASE + words[word_ids[token]].family
-    return stems
-
-
 @inlined
 def _contains(lines: Array, starts: Array, outer: int, inner: int) -> bool:
     length = starts[inner + 1] - starts[inner] - 1
@@ -118,7 +105,7 @@ def _is_mostly_taken(mentions: Array, number: int, is_taken: Array) -> bool:
         overlapped += is_taken[mention.start] or is_taken[mention.start + mention.length - 1]
         count += 1
         number = mention.next
-    return overlapped >= _MOSTLY * count
+    return overlapped >= _MOSTLY * count > 0
 
 
 @inlined

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from es_ake.cli import context, enrich, evaluate, extract, index, search, serve, vocab
+from es_ake.cli import context, enrich, evaluate, extract, index, learn, search, serve, vocab
 from es_ake.cli.output import MessageHandler, write_utf8
 from es_ake.errors import AkeError, RefusedError
 
@@ -27,6 +27,7 @@ app.command()(search.facets)
 app.command()(serve.serve)
 app.add_typer(vocab.app, name="vocab")
 app.add_typer(context.app, name="context")
+app.command()(learn.learn)
 app.command("eval")(evaluate.evaluate)
 
 

@@ -1,13 +1,14 @@
 """What a method is given, and what it returns."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, Protocol, runtime_checkable
 
 import numpy as np
 
-from es_ake.kernels import Array
-from es_ake.text.batch import Batch
+from es_ake.kernels import HASH_BASE, Array, kernel
+from es_ake.text.batch import Batch, Tokens
 from es_ake.text.phrases import Phrases
 
 
@@ -42,7 +43,12 @@ class Shortlist:
         """Each row's key."""
         return self.key_lines.tobytes().decode().split("\n")[:-1]
 
-    def wordings(self, rows: Array) -> tuple[list[str], list[int], list[int]]:
+    @cached_property
+    def stems(self) -> Array:
+        """For each row, a hash that "text clustering" and "text clusters" share."""
+        return stems_of(self.batch.tokens, self.records["value_start"].copy(), self.records["value_length"].copy())
+
+    def wordings(self, rows: Array) -> tuple[list[str], Sequence[int | None], Sequence[int | None]]:
         """These rows as their texts spell them, and where each starts and ends there."""
         batch, records, numbers = self.batch, self.records.take(rows), self.texts[rows]
         origins = batch.text_starts[numbers]
@@ -55,6 +61,17 @@ class Shortlist:
             starts,
             ends,
         )
+
+
+@kernel
+def stems_of(tokens: Tokens, starts: Array, lengths: Array) -> Array:
+    """A hash of the stems of each phrase that starts at one of these tokens."""
+    words, word_ids = tokens.words, tokens.word_ids
+    stems = np.zeros(len(starts), np.uint64)
+    for row in range(len(starts)):
+        for token in range(starts[row], starts[row] + lengths[row]):
+            stems[row] = stems[row] * HASH_BASE + words[word_ids[token]].family
+    return stems
 
 
 class Matches(NamedTuple):

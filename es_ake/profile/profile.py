@@ -17,7 +17,7 @@ from es_ake.files import atomic_write
 from es_ake.kernels import Array, slots_of
 from es_ake.profile.boilerplate import mask_boilerplate
 from es_ake.profile.frequencies import Frequencies
-from es_ake.shipped import unpack
+from es_ake.profile.habits import Habits, read_tags
 from es_ake.text.batch import Batch
 
 FORMAT_VERSION = 1
@@ -37,11 +37,10 @@ class Profile:
         counts = (self.array(name, np.int32, len(hashes)) for name in ("phrase_documents", "phrase_mentions"))
         self.frequencies = Frequencies(hashes, *counts)
         self._boilerplate = self.array("boilerplate", np.uint64, None)
-        self.tags: dict[str, int] = {}
+        self.tags = read_tags(self) if "tags" in self.arrays else {}
         """The learned tags in their usual spellings, commonest first, and how many documents had each."""
-        if "tags" in self.arrays:
-            spellings = unpack(self.array("tags", np.uint8, None))
-            self.tags = dict(zip(spellings, self.array("tag_counts", np.int32, len(spellings)).tolist(), strict=True))
+        self.habits = Habits.read(self) if self.tags and "habit_language" in self.arrays else None
+        """None unless learning from tags helped."""
 
     def array(self, name: str, dtype: type, *shape: int | None) -> Array:
         """One array, checked, because kernels trust what they are given. None stands for any length."""
@@ -101,6 +100,13 @@ class Profile:
         """Keep the batch's footers and placeholders out of every phrase."""
         if len(self._boilerplate):
             mask_boilerplate(batch.tokens, self._boilerplate_slots)
+
+    def own_tokens(self, batch: Batch) -> Array:
+        """1 for each token that is not boilerplate, and 0 for the others."""
+        is_own = np.ones_like(batch.tokens.uses)
+        if len(self._boilerplate):
+            mask_boilerplate(batch.tokens._replace(uses=is_own), self._boilerplate_slots)
+        return is_own
 
     @cached_property
     def _boilerplate_slots(self) -> Array:

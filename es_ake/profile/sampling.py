@@ -19,8 +19,10 @@ _MOST_TOKENS = 5_000_000
 _LONGEST_PHRASE = 4
 
 
-def learn_profile(documents: Iterable[Document], extractor: "Extractor") -> Profile | None:
-    """A collection's boilerplate and frequencies, or None if there are too few documents to judge by.
+def learn_profile(
+    documents: Iterable[Document], extractor: "Extractor", least: int = LEAST_DOCUMENTS
+) -> Profile | None:
+    """A collection's boilerplate and frequencies, or None for fewer than `least` documents.
 
     It stops reading after five million tokens, so the documents should come in random order.
     """
@@ -33,13 +35,13 @@ def learn_profile(documents: Iterable[Document], extractor: "Extractor") -> Prof
         words += int(np.count_nonzero(batch.tokens.uses))
         if tokens_read > _MOST_TOKENS and len(texts) >= LEAST_DOCUMENTS:
             break
-    if len(texts) < LEAST_DOCUMENTS:
+    if len(texts) < least:
         return None
     frequencies = Frequencies.count(records)
     return Profile(
         {
             "totals": np.array([len(texts), words], np.int64),
-            "boilerplate": find_boilerplate(texts),
+            "boilerplate": find_boilerplate(texts) if len(texts) >= LEAST_DOCUMENTS else np.zeros(0, np.uint64),
             "phrase_hashes": frequencies.hashes,
             "phrase_documents": frequencies.documents,
             "phrase_mentions": frequencies.mentions,

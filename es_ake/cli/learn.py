@@ -1,0 +1,167 @@
+"""`es-ake learn`: a profile from files or from an index."""
+
+import logging
+from collections.abc import Iterable, Iterator
+from itertools import chain, tee
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Option
+
+from es_ake.cli.connection import ConnectionOptions
+from es_ake.cli.inputs import InputOptions
+from es_ake.cli.options import ExtractOptions, Fields, Json, with_option_groups
+from es_ake.cli.output import Progress, print_json, print_table
+from es_ake.errors import AkeError, RefusedError
+from es_ake.files import Record, tag_list
+from es_ake.files.documents import DEFAULT_FIELDS, DocumentReader
+from es_ake.files.records import names_a_file
+from es_ake.settings import merged
+
+if TYPE_CHECKING:
+    from es_ake.cluster.transport import Cluster
+    from es_ake.profile import Profile
+    from es_ake.training.learning import Learned
+
+log = logging.getLogger(__name__)
+
+_DEFAULT_OUTPUT = Path("es-ake.profile")
+_UNTAGGED_SAMPLE = 5000
+
+
+@with_option_groups
+def learn(
+    *,
+    sources: Annotated[list[str], Argument(metavar="FILE...|INDEX", help="Files of one collection, or one index.")],
+    field: Fields = None,
+    tags: Annotated[str | None, Option(help="The field with your tags: a list or a separated string.")] = None,
+    output: Annotated[
+        Path | None,
+        Option("--output", "-o", help=f"Write this file, and change no index.  [default for files: {_DEFAULT_OUTPUT}]"),
+    ] = None,
+    context: Annotated[str | None, Option(envvar="ES_AKE_CONTEXT", help="auto, none or a context's name.")] = None,
+    language: Annotated[str | None, Option(envvar="ES_AKE_LANGUAGE", help="auto or a code such as en.")] = None,
+    inputs: InputOptions,
+    connection: ConnectionOptions,
+    json: Json = False,
+) -> None:
+    """Learn a collection's boilerplate and word frequencies and, with --tags, how it is tagged."""
+    settings = ExtractOptions(context=context, language=language, config=connection.config).changes()
+    if tags in (field or ()):
+        raise RefusedError(f"'{tags}' holds the tags, so it cannot be a --field too: the text would give them away.")
+    also = [] if tags is None else [tags]
+    if len(sources) > 1 or names_a_file(sources[0]):
+        output = output or _DEFAULT_OUTPUT
+        documents = DocumentReader(
+            inputs.reader([*map(Path, sources)], [*(field or DEFAULT_FIELDS), *also]), field, also
+        )
+        learned = _learn(documents, tags, _profile_at(output), settings)
+        learned.profile.save(output)
+        _report(learned, str(output), json)
+        if documents.failed:
+            raise AkeError(f"Records that could not be read, and were not learned from: {documents.failed:,}.")
+    else:
+        log.info("There is no file %s, so it is taken for an index.", sources[0])
+        learned = _learn_index(connection.connect(), sources[0], field, tags, output, settings)
+        _report(learned, str(output or sources[0]), json)
+
+
+def _learn_index(
+    cluster: "Cluster",
+    index: str,
+    fields: list[str] | None,
+    tags: str | None,
+    output: Path | None,
+    settings: dict[str, Any],
+) -> "Learned":
+    from es_ake.cluster.indices import resolve
+    from es_ake.cluster.state import Job, State, newest_job
+    from es_ake.worker.profiles import index_profile, set_index_profile
+
+    job = newest_job(State(cluster).jobs(resolve(cluster, index))) or Job()
+    if not (fields := fields or list(job.fields)):
+        raise RefusedError(f"{index} has not been enriched, so name its text with --field.")
+    earlier = _profile_at(output) if output else None
+    if tags is None and not (earlier and earlier.tags):
+        earlier = index_profile(cluster, index)
+    documents = DocumentReader(_records(cluster, index, fields, tags), fields, [] if tags is None else [tags])
+    learned = _learn(documents, tags, earlier, merged(job.extract, settings))
+    if output:
+        learned.profile.save(output)
+    else:
+        set_index_profile(cluster, index, learned.profile, fields)
+        log.info("`es-ake enrich` or a running `watch` will bring the documents of %s up to date.", index)
+    return learned
+
+
+def _records(cluster: "Cluster", index: str, fields: list[str], tags: str | None) -> Iterator[Record]:
+    """A sample of all the documents, after one of those that have tags."""
+    from es_ake.cluster.sample import sample_sources
+    from es_ake.training.learning import MOST_DOCUMENTS
+
+    wanted = [*fields, *filter(None, [tags])]
+    tagged = sample_sources(cluster, index, wanted, MOST_DOCUMENTS, {"exists": {"field": tags}}) if tags else ()
+    for hit_id, source in chain(tagged, sample_sources(cluster, index, wanted, _UNTAGGED_SAMPLE)):
+        yield Record(f"{index}, document {hit_id}", None, source)
+
+
+def _profile_at(path: Path) -> "Profile | None":
+    """The profile that is about to be replaced. Any other file is safe from a mistyped --output."""
+    from es_ake.profile import Profile
+
+    try:
+        return Profile.load(path) if path.exists() and path.stat().st_size else None
+    except RefusedError as error:
+        raise RefusedError(
+            f"{path} exists and is not a usable profile. Remove it, or choose another --output."
+        ) from error
+
+
+def _learn(
+    documents: DocumentReader, tags: str | None, earlier: "Profile | None", settings: dict[str, Any]
+) -> "Learned":
+    from es_ake.training import learning
+
+    def parts_and_tags() -> Iterable[tuple[list[str], list[str]]]:
+        with Progress("Reading") as progress:
+            for document in documents:
+                progress.advance(1)
+                yield document.parts, [] if tags is None else tag_list(document.record.source, tags)
+
+    if tags is None:
+        if earlier and earlier.tags:
+            log.info("What was learned from tags earlier is kept. To learn that again, pass --tags.")
+        return learning.learn((parts for parts, _ in parts_and_tags()), earlier=earlier, **settings)
+    firsts, seconds = tee(parts_and_tags())
+    learned = learning.learn((parts for parts, _ in firsts), (own for _, own in seconds), **settings)
+    if learned.profile.habits is None:
+        log.info("Learning from the tags did not improve the keywords, so the profile keeps the default ranker.")
+    elif settings.get("method", "default") != "default":
+        log.warning("Only the default method uses the tuned ranker, and the method set is %s.", settings["method"])
+    return learned
+
+
+def _report(learned: "Learned", destination: str, json: bool) -> None:
+    profile = learned.profile
+    facts: dict[str, object] = {"profile": destination, "documents": profile.documents, "tags": len(profile.tags)}
+    if learned.tagged:
+        facts |= {
+            "tagged_documents": learned.tagged,
+            "language": learned.language,
+            "held_out": learned.held_out,
+            "f1_before": learned.before,
+            "f1_after": learned.after,
+        }
+    facts |= {"tuned": profile.habits is not None, "implies_tags": bool(profile.habits and profile.habits.implies)}
+    if json:
+        print_json(facts)
+    else:
+        print_table(
+            None, [(name.replace("f1", "F1@10").replace("_", " "), _shown(fact)) for name, fact in facts.items()]
+        )
+
+
+def _shown(fact: object) -> str:
+    if isinstance(fact, bool):
+        return "yes" if fact else "no"
+    return f"{fact:.1f}" if isinstance(fact, float) else f"{fact:,}" if isinstance(fact, int) else str(fact)

@@ -1,0 +1,77 @@
+"""Which tags a text's words point to: its likeness to the documents that had each tag, as in Rocchio's classifier."""
+
+import numpy as np
+
+from es_ake.kernels import Array, empty_slots, find_slot, inlined, kernel
+from es_ake.methods.default.known_tags import Bags
+from es_ake.profile.habits import Cues
+from es_ake.text.batch import Tokens
+from es_ake.text.phrases import NONE
+from es_ake.text.roles import BY_TAG
+
+_OPENING_TOKENS = 100
+
+
+def bags_of(tokens: Tokens) -> Bags:
+    """Each text's distinct content words, weighed by the logarithm of their count. Early mentions count more."""
+    return Bags(*_bags(tokens))
+
+
+@kernel
+def _bags(tokens: Tokens) -> tuple[Array, Array, Array]:
+    words, word_ids, uses = tokens.words, tokens.word_ids, tokens.uses
+    hashes, weights = np.empty(len(uses), np.uint64), np.zeros(len(uses), np.float32)
+    bounds, count = np.zeros(len(tokens.bounds), np.int64), 0
+    for text in range(len(bounds) - 1):
+        begin, end = tokens.bounds[text], tokens.bounds[text + 1]
+        slots = empty_slots(end - begin)
+        places = np.empty(len(slots), np.int32)
+        for token in range(begin, end):
+            word = words[word_ids[token]]
+            if uses[token] and word.role == BY_TAG and word.key_hash:
+                slot = find_slot(slots, word.key_hash)
+                if not slots[slot]:
+                    slots[slot], places[slot], hashes[count] = word.key_hash, count, word.key_hash
+                    count += 1
+                weights[places[slot]] += (1 + 2 * _OPENING_TOKENS / (_OPENING_TOKENS + token - begin)) / 3
+        bounds[text + 1] = count
+    for place in range(count):
+        weights[place] = np.log(np.float32(1) + weights[place])
+    return hashes[:count], weights[:count], bounds
+
+
+@inlined
+def add_cues(cues: Cues, words: Array, weights: Array, strengths: Array, cued: Array) -> tuple[int, float]:
+    """Add one text's cues to `strengths`, which start at 0, and list the tags that got any in `cued`.
+
+    `words` are positions in `cues`, or NONE. Returns the length of the list, and what to divide strengths by.
+    """
+    rarities, starts, tags, cue_weights = cues
+    count, squares = 0, 0.0
+    for place in range(len(words)):
+        word = words[place]
+        if word != NONE:
+            weight = weights[place] * rarities[word]
+            squares += weight * weight
+            for cue in range(starts[word], starts[word + 1]):
+                cued[count] = tags[cue]
+                count += strengths[tags[cue]] == 0 and count < len(strengths)
+                strengths[tags[cue]] += weight * cue_weights[cue]
+    return count, np.sqrt(squares)
+
+
+@inlined
+def keep_strongest(strengths: Array, cued: Array, strongest: Array) -> int:
+    """Fill `strongest` from the cued tags, best first. Returns how many it holds."""
+    count, least = 0, np.float32(0)
+    for tag in cued:
+        if strengths[tag] > least:
+            count = min(count + 1, len(strongest))
+            place = count - 1
+            while place and strengths[strongest[place - 1]] < strengths[tag]:
+                strongest[place] = strongest[place - 1]
+                place -= 1
+            strongest[place] = tag
+            if count == len(strongest):
+                least = strengths[strongest[count - 1]]
+    return count

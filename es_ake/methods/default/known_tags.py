@@ -1,0 +1,98 @@
+"""A collection's tags as one language reads them, and where texts mention them, whatever their grammar."""
+
+from collections.abc import Mapping
+from itertools import accumulate
+from typing import NamedTuple
+
+import numpy as np
+
+from es_ake.kernels import HASH_BASE, Array, find_slot, kernel, slots_of
+from es_ake.methods.base import stems_of
+from es_ake.text.batch import Batch, Language, Tokens
+from es_ake.text.keys import term_keys
+from es_ake.text.phrases import MENTION, NONE, PHRASE, Phrases, key_hashes
+from es_ake.text.roles import BY_TAG, COMMA, STOP
+from es_ake.text.words import WordTable
+
+_LONGEST_MENTION = 8
+
+
+class Bags(NamedTuple):
+    """The content words of texts. Text n has those from bounds[n] up to bounds[n + 1]."""
+
+    words: Array
+    """Each one's `key_hash`."""
+    weights: Array
+    bounds: Array
+
+
+class KnownTags:
+    """Tags, numbered in the order given. Spellings are all that is stored, so a change to keys does no harm."""
+
+    def __init__(self, counts: Mapping[str, int], language: Language) -> None:
+        spellings = list(counts)
+        keys = list(term_keys(spellings, language.code))
+        self.spellings, self.keys = spellings, keys
+        self.counts = np.fromiter(counts.values(), np.int32, len(counts))
+        self.hashes = key_hashes(keys)
+        self.table = slots_of(self.hashes)
+        openings = {opening for key in keys for opening in accumulate(key.split(" "))}
+        self._openings = slots_of(key_hashes(list(openings)))[0]
+
+        tokens = Batch(spellings, language, WordTable(language)).tokens
+        self.stems = stems_of(tokens, tokens.bounds[:-1].astype(np.int32), np.diff(tokens.bounds).astype(np.int32))
+        is_content = tokens.words["role"][tokens.word_ids] == BY_TAG
+        words = tokens.words["key_hash"][tokens.word_ids[is_content]]
+        self.words = Bags(words, np.ones(len(words), np.float32), np.append(0, is_content.cumsum())[tokens.bounds])
+
+    def find(self, tokens: Tokens, is_own: Array) -> Phrases:
+        """The tags that each text mentions with tokens that are its own, not boilerplate. There is no `mentions_at`."""
+        return Phrases(*_find(tokens, is_own, self._openings, self.table, len(self.hashes)), np.zeros(0, np.int32))
+
+
+@kernel
+def _find(
+    tokens: Tokens, is_own: Array, openings: Array, table: tuple[Array, Array], tags: int
+) -> tuple[Array, Array, Array]:
+    words, word_ids, breaks, roles = tokens.words, tokens.word_ids, tokens.breaks, tokens.roles
+    slots, tag_numbers = table
+    mentions, records = np.empty(2 * len(word_ids), MENTION), np.empty(2 * len(word_ids), PHRASE)
+    record_of = np.full(tags, NONE, np.int32)
+    bounds, mention_count, count = np.zeros(len(tokens.bounds), np.int64), 0, 0
+    for text in range(len(bounds) - 1):
+        begin, end = tokens.bounds[text], tokens.bounds[text + 1]
+        room = mention_count + 2 * (end - begin)
+        for start in range(begin, end):
+            hashed = HASH_BASE
+            for token in range(start, min(start + _LONGEST_MENTION, end)):
+                word = words[word_ids[token]]
+                if not is_own[token] or COMMA <= roles[token] <= STOP or (token > start and breaks[token]):
+                    break
+                if word.key_end == word.key_start:
+                    if token == start:
+                        break
+                    continue
+                hashed = hashed * word.key_shift + word.key_hash
+                if not openings[find_slot(openings, hashed)]:
+                    break
+                tag = tag_numbers[find_slot(slots, hashed)]
+                if tag == NONE or mention_count == room:
+                    continue
+                mention, is_first = mentions[mention_count], record_of[tag] < bounds[text]
+                if is_first:
+                    record_of[tag], count = count, count + 1
+                mention.phrase, mention.start, mention.length = record_of[tag], start, token + 1 - start
+                mention.next, phrase = NONE, records[record_of[tag]]
+                if is_first:
+                    phrase.hash, phrase.count, phrase.first_mention, phrase.twin = hashed, 0, mention_count, NONE
+                else:
+                    mentions[phrase.last_mention].next = mention_count
+                # The capital that opens a sentence is not the tag's.
+                if is_first or (breaks[phrase.start] and not breaks[start]):
+                    phrase.start = phrase.value_start = start
+                    phrase.length = phrase.value_length = mention.length
+                phrase.count += 1
+                phrase.last_mention = mention_count
+                mention_count += 1
+        bounds[text + 1] = count
+    return bounds, records[:count], mentions[:mention_count]

@@ -1,0 +1,138 @@
+"""`learn`: documents, and perhaps their tags, in; a profile out."""
+
+import hashlib
+import heapq
+import logging
+import os
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import repeat
+from typing import Any, NamedTuple
+
+from es_ake.errors import RefusedError
+from es_ake.extractor import Extractor
+from es_ake.profile import Profile
+from es_ake.profile.habits import is_usable_tag, tag_arrays
+from es_ake.profile.sampling import LEAST_DOCUMENTS, learn_profile
+from es_ake.reading import size_of
+from es_ake.results import PART_SEPARATOR, Document
+from es_ake.settings import ExtractorSettings
+from es_ake.text.keys import term_key
+from es_ake.training.examples import Labelled
+from es_ake.training.tuning import Teacher
+
+log = logging.getLogger(__name__)
+
+MOST_DOCUMENTS = 20_000
+LEAST_TAGGED = 20
+_MOST_CHARACTERS = 40_000_000
+_MOST_TAGS_A_DOCUMENT = 500
+_READING_SETTINGS = ("context", "language", "max_chars", "classifier", "thesauri")
+
+
+class Learned(NamedTuple):
+    """A profile, and how learning it went."""
+
+    profile: Profile
+    tagged: int = 0
+    """The documents whose tags were learned."""
+    language: str | None = None
+    """Their language, which is the commonest."""
+    held_out: int = 0
+    before: float | None = None
+    """F1@10 on the documents held out, in percent."""
+    after: float | None = None
+
+
+def learn(
+    documents: Iterable[Document],
+    tags: Iterable[Sequence[str]] | None = None,
+    *,
+    earlier: Profile | None = None,
+    home: str | os.PathLike[str] | None = None,
+    **settings: Any,
+) -> Learned:
+    """Learn a collection's boilerplate and frequencies and, given each document's tags, its tagging habits.
+
+    Without `tags`, the profile keeps what the `earlier` one learned from tags. `settings` are an Extractor's.
+    """
+    if isinstance(documents, str):
+        raise TypeError("Several documents are needed here, not one string.")
+    given = ExtractorSettings().updated(settings)
+    settings = {name: getattr(given, name) for name in _READING_SETTINGS}
+    settings["steps"] = {"thesaurus": given.steps.thesaurus, "wikipedia": given.steps.wikipedia}
+    extractor = Extractor(home=home, **settings)
+
+    sample, tagged = _Sample(), _Sample()
+    for document, own in zip(documents, repeat(()) if tags is None else tags, strict=tags is not None):
+        if 0 < size_of(document) <= given.max_chars:
+            labelled = Labelled(document, _tidy(own))
+            sample.offer(labelled)
+            if labelled.keywords:
+                tagged.offer(labelled)
+    texts = [labelled.document for labelled in sample.shuffled()]
+    plain = learn_profile(texts, extractor, LEAST_DOCUMENTS if tags is None else 1)
+    if plain is None:
+        raise RefusedError(f"Too few documents have text to learn from. It takes {LEAST_DOCUMENTS} different ones.")
+    if tags is None:
+        return Learned(Profile({**earlier.arrays, **plain.arrays}) if earlier and earlier.tags else plain)
+
+    language, lessons = _in_main_language(tagged.shuffled(), extractor)
+    settings["language"] = language
+    teacher = Teacher(lessons, language, plain, lambda profile: Extractor(profile=profile, home=home, **settings))
+    habits, trial = teacher.learn()
+    arrays = plain.arrays | tag_arrays(teacher.tags) | (habits.arrays() if trial.after > trial.before else {})
+    return Learned(Profile(arrays), len(lessons), language, *trial)
+
+
+def _tidy(tags: Sequence[str]) -> list[str]:
+    if isinstance(tags, str):
+        raise TypeError(f"A document's tags are a list of strings, not {tags!r:.60}.")
+    spellings = dict.fromkeys(" ".join(tag.split()) for tag in tags)
+    return list(filter(is_usable_tag, spellings))[:_MOST_TAGS_A_DOCUMENT]
+
+
+def _in_main_language(documents: Sequence[Labelled], extractor: Extractor) -> tuple[str, list[Labelled]]:
+    """The commonest language, and its documents that have something to learn from."""
+    by_language: defaultdict[str, list[Labelled]] = defaultdict(list)
+    for places, _, batch in extractor.readings(labelled.document for labelled in documents):
+        code, bounds = batch.language.code, batch.tokens.bounds
+        for text, place in enumerate(places):
+            has_words = batch.tokens.uses[bounds[text] : bounds[text + 1]].any()
+            if has_words and any(term_key(tag, code) for tag in documents[place].keywords):
+                by_language[code].append(documents[place])
+    language, own = max(by_language.items(), key=lambda item: len(item[1]), default=("", []))
+    if len(own) < LEAST_TAGGED:
+        raise RefusedError(
+            f"Learning from tags takes {LEAST_TAGGED} different documents in one language that have text and tags, "
+            f"and there are {len(own)}. Tag more, or learn without tags."
+        )
+    if others := sum(map(len, by_language.values())) - len(own):
+        log.info("Tags are learned for the main language, %s. Tagged documents in others: %d.", language, others)
+    return language, own
+
+
+class _Sample:
+    """The distinct documents whose hashes are highest: a random sample of bounded size, whatever their order."""
+
+    def __init__(self) -> None:
+        self._heap: list[bytes] = []
+        self._documents: dict[bytes, Labelled] = {}
+        self._characters = 0
+
+    def offer(self, labelled: Labelled) -> None:
+        document = labelled.document
+        text = document if isinstance(document, str) else PART_SEPARATOR.join(document)
+        lot = hashlib.sha256(text.encode(errors="replace")).digest()
+        if lot in self._documents:
+            return
+        heapq.heappush(self._heap, lot)
+        self._documents[lot] = labelled
+        self._characters += size_of(document)
+        while len(self._heap) > MOST_DOCUMENTS or (
+            self._characters > _MOST_CHARACTERS and len(self._heap) > LEAST_DOCUMENTS
+        ):
+            self._characters -= size_of(self._documents.pop(heapq.heappop(self._heap)).document)
+
+    def shuffled(self) -> list[Labelled]:
+        return [self._documents[lot] for lot in sorted(self._heap)]

@@ -1,0 +1,144 @@
+"""Learning a collection's habits from its tagged documents, and measuring what they gain.
+
+The documents are dealt into folds. A fold's candidates are described with the tallies of the other folds, so the
+network learns how far to trust tallies that did not count the document at hand.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from es_ake.evaluation import f1_at
+from es_ake.extractor import Extractor
+from es_ake.kernels import Array
+from es_ake.methods.base import Overlaps, Shortlist
+from es_ake.methods.default.ranker import LearnedRanker
+from es_ake.methods.default.tag_features import INPUTS
+from es_ake.methods.default.tuned import USUAL_LOG_ODDS, Pool, TunedRanker
+from es_ake.profile import Profile
+from es_ake.profile.habits import Cues, Habits, Network, Tallies, tag_arrays
+from es_ake.training.descent import Example, Schedule, fit, random_layers
+from es_ake.training.examples import Labelled, labels_of, split_examples
+from es_ake.training.tallies import Observed, count_tags, implied_share, observe, tag_hashes, tally_phrases, tally_words
+
+_FOLDS = 5
+_ENOUGH_HELD_OUT, _EXAMPLES_A_FOLD = 300, 1200
+_UNITS = 32
+_EPOCHS, _LEAST_STEPS, _MOST_STEPS = 12, 150, 1500
+_SCHEDULE = Schedule(0, documents_a_step=16, learning_rate=1e-2, weight_decay=0.3, dropout=0.1, pointwise_share=0.7)
+_LEAST_IMPLIED_SHARE = 0.08
+_OVERLAPS = (LearnedRanker.overlaps, Overlaps(False, 0.0))
+
+
+class Trial(NamedTuple):
+    """F1@10 on documents that were held out, without the habits and with them."""
+
+    held_out: int
+    before: float
+    after: float
+
+
+class Teacher:
+    """Learns from tagged documents in one language, which come in random order."""
+
+    def __init__(
+        self,
+        documents: Sequence[Labelled],
+        language: str,
+        plain: Profile,
+        extractor_with: Callable[[Profile], Extractor],
+    ) -> None:
+        self._documents, self._language, self._plain, self._extractor_with = documents, language, plain, extractor_with
+        self.tags = count_tags((document.keywords for document in documents), language)
+        self._observed: list[Observed] = []
+        for own, pool, shortlist, labels in self._pools(documents, self.tags, _blank_habits(language)):
+            self._observed += observe(pool, shortlist, labels, [tag_hashes(each.keywords, language) for each in own])
+        self._implies = implied_share(self._observed) >= _LEAST_IMPLIED_SHARE
+
+    def learn(self) -> tuple[Habits, Trial]:
+        """The habits of all the documents, and how those of most documents did on the rest."""
+        numbers = range(len(self._documents))
+        folds = [self._documents[fold::_FOLDS] for fold in range(_FOLDS)]
+        lessons = [self._count([n for n in numbers if n % _FOLDS != fold]) for fold in range(_FOLDS)]
+        examples = [
+            self._examples(fold[:_EXAMPLES_A_FOLD], *lesson) for fold, lesson in zip(folds, lessons, strict=True)
+        ]
+
+        held_out: list[Labelled] = []
+        found: dict[Overlaps, list[list[str]]] = {overlaps: [] for overlaps in _OVERLAPS}
+        for number, (fold, (tags, habits)) in enumerate(zip(folds, lessons, strict=True)):
+            if len(held_out) >= _ENOUGH_HELD_OUT:
+                break
+            network = _fit([example for other, own in enumerate(examples) if other != number for example in own])
+            held_out += fold
+            for overlaps, keywords in found.items():
+                keywords += self._keywords(
+                    fold, self._profile(tags, habits._replace(network=network, overlaps=overlaps))
+                )
+        labels = [document.keywords for document in held_out]
+        after = {overlaps: f1_at(labels, keywords) for overlaps, keywords in found.items()}
+        best = max(after, key=after.__getitem__)
+        trial = Trial(len(held_out), f1_at(labels, self._keywords(held_out, self._plain)), after[best])
+        network = _fit([example for own in examples for example in own])
+        return self._count(numbers)[1]._replace(network=network, overlaps=best), trial
+
+    def _count(self, numbers: Sequence[int]) -> tuple[dict[str, int], Habits]:
+        """The tags and tallies of some documents."""
+        tags = count_tags((self._documents[number].keywords for number in numbers), self._language)
+        hashes, observed = tag_hashes(tags, self._language), [self._observed[number] for number in numbers]
+        words, cues = tally_words(observed, hashes)
+        phrases = tally_phrases(observed, hashes)
+        return tags, _blank_habits(self._language)._replace(
+            implies=self._implies, phrases=phrases, words=words, cues=cues
+        )
+
+    def _examples(self, documents: Sequence[Labelled], tags: dict[str, int], habits: Habits) -> list[Example]:
+        return [
+            example
+            for _, pool, _, labels in self._pools(documents, tags, habits)
+            for example in split_examples(pool.bounds, pool.inputs, pool.odds[None], labels)
+            if len(example.labels)
+        ]
+
+    def _pools(
+        self, documents: Sequence[Labelled], tags: dict[str, int], habits: Habits
+    ) -> Iterator[tuple[list[Labelled], Pool, Shortlist, Array]]:
+        """For each batch, its documents, their candidates as a pool and as a shortlist, and which are right."""
+        extractor = self._extractor_with(self._profile(tags, habits))
+        for places, _, batch in extractor.readings(labelled.document for labelled in documents):
+            ranker, own = extractor.method_for(batch.language), [documents[place] for place in places]
+            assert isinstance(ranker, TunedRanker)
+            pool = ranker.pool(batch, extractor.prepare(batch)[1])
+            shortlist = ranker.shortlist(pool, np.arange(len(pool.candidates)))
+            yield own, pool, shortlist, labels_of(shortlist, own)
+
+    def _profile(self, tags: dict[str, int], habits: Habits) -> Profile:
+        return Profile(self._plain.arrays | tag_arrays(tags) | habits.arrays())
+
+    def _keywords(self, documents: Sequence[Labelled], profile: Profile) -> list[list[str]]:
+        results = self._extractor_with(profile).extract_many(labelled.document for labelled in documents)
+        return [[keyword.text for keyword in result.keywords] for result in results]
+
+
+def _blank_habits(language: str) -> Habits:
+    nothing = Tallies(np.zeros(0, np.uint64), np.zeros((0, 3), np.float32))
+    cues = Cues(np.zeros(0, np.float32), np.zeros(1, np.int32), np.zeros(0, np.int32), np.zeros(0, np.float16))
+    layers = random_layers([len(INPUTS), _UNITS, 2], np.random.default_rng(0))
+    # It starts by agreeing with the default ranker.
+    layers[-1][1][:] = USUAL_LOG_ODDS, 1
+    network = Network(INPUTS, np.zeros(len(INPUTS), np.float32), layers)
+    return Habits(language, False, LearnedRanker.overlaps, nothing, nothing, cues, network)
+
+
+def _fit(examples: list[Example]) -> Network:
+    """Fit on standardised inputs, and fold the standardisation into the first layer."""
+    inputs = np.concatenate([example.features for example in examples])
+    means, spreads = inputs.mean(axis=0, dtype=np.float64).astype(np.float32), inputs.std(axis=0)
+    # An input that never varied, such as a match with no vocabulary installed, must have no effect once it does.
+    scales = (inputs.min(axis=0) < inputs.max(axis=0)) / np.maximum(spreads, np.float32(0.2))
+    examples = [example._replace(features=(example.features - means) * scales) for example in examples]
+    steps = min(_LEAST_STEPS + _EPOCHS * len(examples) // _SCHEDULE.documents_a_step, _MOST_STEPS)
+    start, generator = _blank_habits("").network.layers, np.random.default_rng(0)
+    (weights, biases), last = fit(start, examples, np.ones(len(examples)), _SCHEDULE._replace(steps=steps), generator)
+    return Network(INPUTS, means, [(weights * scales, biases - (weights * scales) @ means), last])
