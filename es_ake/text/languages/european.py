@@ -16,10 +16,10 @@ class European(OtherLanguage):
     def look_up(self, word: str, key: str) -> tuple[int, float]:
         """A new word is of the kind of its longest known ending, and a hyphenated one of that of its last piece."""
         lexicon, last = self.lexicon, word.rpartition("-")[2]
-        zipf = min(map(lexicon.zipf, key.split("-")))
-        if last == word:
-            return lexicon.kind(word if word in lexicon else known_ending(lexicon, word)), zipf
         kind = lexicon.kind(last)
+        if last == word:
+            return kind if kind or word in lexicon else lexicon.kind(known_ending(lexicon, word)), lexicon.zipf(key)
+        zipf = min(map(lexicon.zipf, key.split("-")))
         # "peut-on", but "porte-parole".
         is_verb = kind == Kind.FUNCTION and self.order == NOUN_FIRST and len(last) > 1
         return Kind.VERB if is_verb else kind if Kind.ADJECTIVE <= kind <= Kind.PARTICIPLE else Kind.NOUN, zipf

@@ -5,7 +5,8 @@ CLD2 alone takes "El Niño forecast" for Spanish, and has no opinion on many sho
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from functools import cache
+from itertools import islice
 
 import pycld2
 import regex
@@ -15,12 +16,13 @@ from es_ake.text.languages.lexicon import Kind, lexicon_of
 from es_ake.text.lexicon import english
 
 _ADDRESS = regex.compile(r"(?<![!-~])[!-~]*?(?:://|www\.|@|\\)[!-~]*")
-_OTHER_SCRIPT = re.compile("[\u0370-\u1dff\u1f00-\u1fff\u2c00-\U0010ffff]").search
 _LATIN_WORDS = re.compile("[A-Za-zÀ-ÖØ-öø-\u024f\u1e00-\u1eff]+").findall
 _OTHER_WORDS = regex.compile(r"(?V1)[[\p{L}\p{M}]--[\p{Latin}\p{Inherited}]]+").findall
 _HAN, _KANA, _HANGUL = (re.compile(f"[{letters}]+").findall for letters in ("\u3400-\u9fff", "ぁ-ヾｦ-ﾟ", "가-힣"))
 _LETTERS_A_SYLLABLE, _HAN_A_KANA, _ENGLISH_BIAS = 3, 8, 1.75
-_LONG_WORDS, _WEIGHED_WORDS = 30, 60
+_MOST_BYTES_A_LATIN_CHAR = 1.1
+_LONG_WORDS, _WEIGHED_WORDS, _PROSE_WORDS = 30, 60, 3
+_RIVAL_PERCENT = 35
 _MAIN_LANGUAGES = ("fr", "es", "de", "pt")
 _RARE_ZIPF, _BORROWED_ZIPF = 2.0, 3.0
 _BORROWED_WEIGHT, _NAME_WEIGHT, _ENGLISH_WEIGHT = 0.3, 0.7, 2
@@ -33,16 +35,16 @@ def weigh(text: str, looks_english: bool) -> str:
     if not text.isprintable():
         # CLD2 refuses some of these.
         text = "".join(filter(str.isprintable, " ".join(text.split())))
-    if "/" in text or "@" in text or "\\" in text:
+    if "://" in text or "www." in text or "@" in text or "\\" in text:
         text = _ADDRESS.sub(" ", text)
-    if not text.isascii() and _OTHER_SCRIPT(text) and (code := _by_script(text)):
+    if len(text.encode()) > _MOST_BYTES_A_LATIN_CHAR * len(text) and (code := _by_script(text)):
         return code
-    guess, is_long = _guess(text), text.count(" ") >= _LONG_WORDS
-    if guess == "en" and (is_long or looks_english):
+    (guess, rival), is_long = _guesses(text), text.count(" ") >= _LONG_WORDS
+    if guess == rival == "en" and (is_long or looks_english):
         return guess
     if is_long and guess in _MAIN_LANGUAGES and _is_prose(text, guess):
         return guess
-    candidates: Iterable[str] = [guess] if is_long or looks_english else dict.fromkeys([guess, *_MAIN_LANGUAGES])
+    candidates = dict.fromkeys([guess, rival, *(() if is_long or looks_english else _MAIN_LANGUAGES)])
     # A lone capital is more often a symbol than a word.
     words = [word for place, word in enumerate(_LATIN_WORDS(text)) if len(word) > 1 or word.islower() or not place]
     words = words[:: len(words) // _WEIGHED_WORDS + 1]
@@ -54,15 +56,24 @@ def weigh(text: str, looks_english: bool) -> str:
     return best if evidence.get(best, 0) >= enough else "en"
 
 
-def _guess(text: str) -> str:
-    code = plain_code(pycld2.detect(text, isPlainText=True, bestEffort=True)[2][0][1])
-    return "en" if code in ("un", "xx", "zzp") else code
+def _guesses(text: str) -> tuple[str, str]:
+    """CLD2's first language, and its second if that has much of the text. English stands for none."""
+    (_, first, _, _), (_, second, percent, _), _ = pycld2.detect(text, isPlainText=True, bestEffort=True)[2]
+    guess, rival = ("en" if code in ("un", "xx", "zzp") else code for code in map(plain_code, (first, second)))
+    return guess, rival if percent >= _RIVAL_PERCENT else "en"
 
 
 def _is_prose(text: str, code: str) -> bool:
     """Whether a text has several of a language's commonest words, which a list of names or products does not."""
-    classes = lexicon_of(code).classes
-    return sum(f" {word} " in text for word in classes["articles"] | classes["of"] | classes["and"]) > 2
+    found = filter(text.__contains__, _commonest_words(code))
+    return len(list(islice(found, _PROSE_WORDS))) == _PROSE_WORDS
+
+
+@cache
+def _commonest_words(code: str) -> list[str]:
+    lexicon = lexicon_of(code)
+    words = lexicon.classes["articles"] | lexicon.classes["of"] | lexicon.classes["and"]
+    return [f" {word} " for word in sorted(words, key=lexicon.zipf, reverse=True)]
 
 
 def _by_script(text: str) -> str | None:
@@ -77,7 +88,7 @@ def _by_script(text: str) -> str | None:
         return None
     if 2 * (han + kana) > len(other):
         return "ja" if kana * _HAN_A_KANA > han else "zh"
-    return "ko" if 2 * hangul > len(other) else _guess(" ".join(_OTHER_WORDS(text)))
+    return "ko" if 2 * hangul > len(other) else _guesses(" ".join(_OTHER_WORDS(text)))[0]
 
 
 def _english_zipf(word: str) -> float:

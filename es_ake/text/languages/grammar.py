@@ -45,7 +45,7 @@ from es_ake.text.words import (
 )
 
 PLAIN, NOUN_FIRST, NOUN_LAST, ANY_ORDER = range(4)
-"""How phrases are built: by no known rule, as "langue naturelle", as "natürliche Sprache", or from any content words."""
+"""How phrases are built: by no rule, as "langue naturelle", as "natürliche Sprache", or from any content words."""
 
 _ANYWHERE = OPENS | CONTINUES | CLOSES | STANDS_ALONE
 _FOREIGN_WORDS_A_SENTENCE = 2

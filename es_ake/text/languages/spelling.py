@@ -67,9 +67,9 @@ class Spelling:
         """The readable form of a key."""
         if _IS_ALL_HAN(solid := key.replace(" ", "")):
             return solid
-        value = ""
-        for word in self._inflected(key.split(" ")):
-            is_solid = not value or value[-1] == "'" or _IS_UNSPACED(value[-1]) or _IS_UNSPACED(word)
+        value, *words = self._inflected(key.split(" "))
+        for word in words:
+            is_solid = value[-1] == "'" or _IS_UNSPACED(value[-1]) or _IS_UNSPACED(word)
             value += word if is_solid else f" {word}"
         return value
 
@@ -91,6 +91,8 @@ class RomanceSpelling(InflectedSpelling):
     """A key is all singulars. Its value has the plural where the language wants one, as in "base de datos"."""
 
     def _inflected(self, words: list[str]) -> list[str]:
+        if len(words) == 1 and words[0].isalpha():
+            return [self.lexicon.plural(words[0])] if self._is_plural(words, "") else words
         inflected: list[str] = []
         for before, group in self._groups(words):
             pieces = [word.split("-") for word in group]
@@ -125,7 +127,7 @@ class RomanceSpelling(InflectedSpelling):
 def known_ending(lexicon: Lexicon, word: str) -> str:
     """The longest content word that a new word ends in, or nothing. "Solarkataster" goes like "Kataster"."""
     for start in range(max(2, len(word) - _LONGEST_KNOWN_ENDING), len(word) - _SHORTEST_KNOWN_ENDING + 1):
-        if Kind.UNKNOWN < lexicon.kind(word[start:]) < Kind.FUNCTION:
+        if word[start:] in lexicon and Kind.UNKNOWN < lexicon.kind(word[start:]) < Kind.FUNCTION:
             return word[start:]
     return ""
 
