@@ -17,13 +17,16 @@ from es_ake.errors import RefusedError
 from es_ake.keywords import KeywordMaker
 from es_ake.matching import Vocabularies
 from es_ake.methods import create_method
-from es_ake.methods.base import Checksummed, Matcher, Ranking
+from es_ake.methods.base import Checksummed, Matcher, Method, Ranking
+from es_ake.methods.default.bans import Bans
+from es_ake.methods.default.ranker import LearnedRanker
+from es_ake.methods.default.tuned import TunedRanker
 from es_ake.profile import Profile
 from es_ake.reading import Reader, Reading, in_groups, size_of
 from es_ake.results import Concept, Document, Keyword, Result
 from es_ake.selection import select
 from es_ake.settings import ExtractorSettings, home_folder
-from es_ake.text.batch import Batch
+from es_ake.text.batch import Batch, Language
 from es_ake.text.clean import Cleaned
 from es_ake.vocabulary import installed
 
@@ -48,6 +51,7 @@ class Extractor:
         self.settings = ExtractorSettings().updated(settings)
         self.profile = profile if profile is None or isinstance(profile, Profile) else Profile.load(profile)
         self.method = create_method(self.settings, self.profile)
+        self._tuned: TunedRanker | None = None
         self._explain = explain
         self._lock = threading.Lock()
 
@@ -109,11 +113,22 @@ class Extractor:
 
     def readings(self, documents: Iterable[Document]) -> Iterator[Reading]:
         """Documents as token columns, for learning from. `places` count from the first document."""
-        reader, done = Reader(self.settings.language, self.settings.max_chars), 0
+        done = 0
         for group in in_groups(documents):
-            for reading in reader.read(group):
+            for reading in self._reader.read(group):
                 yield reading._replace(places=[done + place for place in reading.places])
             done += len(group)
+
+    def method_for(self, language: Language) -> Method:
+        """The method, tuned if it is the default one and the profile learned from tags in this language."""
+        profile, method = self.profile, self.method
+        if not (profile and profile.habits and profile.habits.language == language.code):
+            return method
+        if self._tuned is None and isinstance(method, LearnedRanker):
+            masks = profile.mask_boilerplate, self._curator(language.code).mask_blocked
+            bans = Bans(masks, self.settings.curation.blocked, language.code)
+            self._tuned = TunedRanker(method, profile.tags, profile.habits, language, self._matcher.thesauri, bans)
+        return self._tuned or method
 
     def prepare(self, batch: Batch) -> tuple[list[tuple[str, ...]], Matcher]:
         """Mask a batch's boilerplate. Returns its texts' contexts, and the look-up that those call for."""
@@ -142,11 +157,12 @@ class Extractor:
     def _keywords(self, batch: Batch, match: Matcher, cleaned: Sequence[Cleaned]) -> list[list[Keyword]]:
         settings, curator = self.settings, self._curator(batch.language.code)
         curator.mask_blocked(batch)
-        ranking = self.method.rank(batch, match, self._explain)
+        method = self.method_for(batch.language)
+        ranking = method.rank(batch, match, self._explain)
         # Synonyms merge after selection, so it picks some spares.
         top = 2 * settings.top if curator.synonyms else settings.top
         scores, is_term = curator.allowed_scores(ranking), ranking.matches.thesaurus >= 0
-        chosen = select(ranking.shortlist, scores, self.method.overlaps, top, settings.min_score, is_term)
+        chosen = select(ranking.shortlist, scores, method.overlaps, top, settings.min_score, is_term)
         keywords = self._maker.make(ranking, chosen, cleaned, curator.synonyms)
         if (kept := curator.always_kept(batch)) is not None:
             ranking = Ranking(kept, match(kept), np.ones(len(kept.members)))

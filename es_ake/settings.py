@@ -1,6 +1,7 @@
 """The settings that decide a document's keywords, and the TOML file that can hold them."""
 
 import os
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Self
@@ -69,8 +70,15 @@ class ExtractorSettings(Settings, frozen=True):
     curation: Curation = Curation()
 
     def __post_init__(self) -> None:
-        for name in ("method", "context", "language"):
-            msgspec.structs.force_setattr(self, name, getattr(self, name).strip().lower())
+        set_field = msgspec.structs.force_setattr
+        set_field(self, "method", self.method.strip().lower())
+        set_field(self, "context", context_key(self.context))
+        set_field(self, "thesauri", {context_key(context): names for context, names in self.thesauri.items()})
+
+
+def context_key(name: str) -> str:
+    """A context's name however it was typed: `computer_science` for "Computer Science"."""
+    return "_".join(re.findall(r"[^\W_]+", name.lower()))
 
 
 def merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:

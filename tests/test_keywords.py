@@ -33,7 +33,7 @@ def texts(keywords):
         ("my printer wont connect to the wifi after the firmware update", ["wifi", "firmware update"]),
         ("Shopping list\nbrown rice\nolive oil\nlentils", ["brown rice", "olive oil", "lentils"]),
         ("Council Approves Tram Line For Old Harbour", ["tram line"]),
-        ("The Centers for Disease Control spoke. Doctors trust the Centers for Disease Control.", ["centers for disease control"]),
+        ("The Bank for Rural Credit spoke. Farms trust the Bank for Rural Credit.", ["bank for rural credit"]),
         ("Cafe\u0301 owners protest. Each cafe\u0301 pays a terrace fee.", ["terrace fee"]),
     ],
 )  # fmt: skip
@@ -52,8 +52,8 @@ def test_terms_are_found_whole(texts, text, wanted):
         ("This article presents the proposed method for tide prediction.", r"proposed|presents|^article$"),
         ("Runoff causes algal blooms. Wind farms feed the grid.", r"\b(causes|feed)\b"),
         ("They're sure that we can't fix the \"boiler\", aren't they?", r"['\"]|\bca\b"),
-        ("Soil erosion is rising.\n\nLa erosión del suelo es un problema para los agricultores.", r"\b(del|los|para)\b"),
-        ("Positron emission tomography finds tumours. Clinics buy positron emission tomography.", r"^(positron emission|emission tomography|tomography)$"),
+        ("Soil erosion is rising.\n\nLa erosión del suelo es mala para los campos.", r"\b(del|los|para)\b"),
+        ("Liquid crystal displays dim. We sell liquid crystal displays.", r"^(liquid crystal|crystal displays)$"),
     ],
 )  # fmt: skip
 def test_junk_is_left_out(texts, text, junk):

@@ -59,6 +59,7 @@ class ExtractOptions:
     top: Annotated[int | None, Option(envvar="ES_AKE_TOP", help="Keywords a document.  [default: 10]")] = None
     min_score: Annotated[float | None, Option(envvar="ES_AKE_MIN_SCORE", help="Drop keywords below this.")] = None
     context: Annotated[str | None, Option(envvar="ES_AKE_CONTEXT", help="auto, none or a context's name.")] = None
+    classifier: Annotated[str | None, Option(help="A classifier from `context train`.")] = None
     language: Annotated[str | None, Option(envvar="ES_AKE_LANGUAGE", help="auto or a code such as en.")] = None
     profile: Annotated[Path | None, Option(envvar="ES_AKE_PROFILE", help="A profile file from `learn`.")] = None
     pos: Annotated[bool | None, Option("--pos/--no-pos", help="Filter by part-of-speech pattern.")] = None
@@ -79,6 +80,7 @@ class ExtractOptions:
             top=self.top,
             min_score=self.min_score,
             context=self.context,
+            classifier=self.classifier,
             language=self.language,
             steps=steps or None,
         )

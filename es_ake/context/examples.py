@@ -1,6 +1,5 @@
 """Labelled texts to learn contexts from, and what must hold of them."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import tee
@@ -15,7 +14,7 @@ from es_ake.errors import RefusedError
 from es_ake.kernels import Array
 from es_ake.reading import Reader, in_groups
 from es_ake.results import Document
-from es_ake.settings import ExtractorSettings
+from es_ake.settings import ExtractorSettings, context_key
 
 MIN_EXAMPLES = 5
 _LABELS_TO_SHOW = 10
@@ -32,7 +31,7 @@ class Example(NamedTuple):
 
 def context_name(label: str) -> str:
     """The context that a label stands for: `computer_science` for "Computer Science"."""
-    name = "_".join(re.findall(r"\w[\w-]*", label.lower()))
+    name = context_key(label)
     if name != NONE and not is_context_name(name):
         raise RefusedError(
             f"The label {label!r:.80} cannot name a context. A name has 1 to 64 letters or digits, and is not 'auto'."

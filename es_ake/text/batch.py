@@ -45,10 +45,10 @@ class Tokens(NamedTuple):
 
 
 class Batch:
-    """Cleaned texts of one language, tokenised and tagged. It is valid until its word table is next used."""
+    """Cleaned texts of one language, tokenised and tagged."""
 
     def __init__(self, texts: Sequence[str], language: Language, table: WordTable) -> None:
-        self.texts, self.language, self.table = texts, language, table
+        self.texts, self.language = texts, language
         self.chars = code_points(PADDING.join(["", *texts, ""]))
         lengths = np.fromiter(map(len, texts), np.int64, len(texts))
         text_ends = np.cumsum(lengths + len(PADDING))
@@ -61,4 +61,4 @@ class Batch:
 
     def key_lines(self, starts: Array, lengths: Array) -> Array:
         """The keys of the phrases that start at these tokens and are this many tokens long: UTF-8, a line each."""
-        return phrase_keys(self.table.words, self.table.key_bytes, self.tokens.word_ids, starts, lengths)
+        return phrase_keys(self.tokens.words, self.tokens.key_bytes, self.tokens.word_ids, starts, lengths)

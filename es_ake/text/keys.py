@@ -92,7 +92,7 @@ def _piece_key(piece: str) -> str:
     if fixed := lexicon.fixed_keys.get(lower):
         return fixed
     if (row := lexicon.rows.get(lower, UNKNOWN)) != UNKNOWN:
-        return lexicon.words[lexicon.bases[row]]
+        return lexicon.words[int(lexicon.bases[row])]
     return _unlisted_key(lower)
 
 

@@ -186,6 +186,7 @@ def _uses(role: int, flags: int, shares: Array, is_tagged_as_name: bool, previou
         uses |= CLOSES
         is_telling = not flags & (VAGUE | VAGUE_ALONE) and flags & (ONE_LETTER | CAPITALISED) != ONE_LETTER
         is_mostly_verb = shares[VERB_SHARE] > 255 - _SOMETIMES and not flags & (ENDS_IN_ING | HYPHENATED)
-        if is_telling and (is_code or not is_mostly_verb):
+        has_object = role == GERUND and following <= PARTICIPLE and noun < _RARELY  # "extracting rules"
+        if is_telling and (is_code or not (is_mostly_verb or has_object)):
             uses |= STANDS_ALONE
     return uses

@@ -85,7 +85,7 @@ def describe_all(describer: Describer, spellings: list[str]) -> Described:
 
 
 class WordTable:
-    """Numbers the spellings that it meets. When full it starts afresh, so ids hold for one batch only."""
+    """Numbers the spellings that it meets. When full it starts afresh in new arrays, and leaves the old ones alone."""
 
     def __init__(self, describer: Describer, common: Described | None = None) -> None:
         """`common` words start in the table, because describing a word costs as much as extracting from five."""
@@ -93,7 +93,7 @@ class WordTable:
         self._reset(_CAPACITY)
 
     def _reset(self, capacity: int) -> None:
-        self.spellings: list[str] = []
+        self.size = 0
         self.words = np.zeros(capacity, WORD)
         self.key_bytes = np.zeros(16 * capacity, np.uint8)
         self._key_end = 0
@@ -109,11 +109,11 @@ class WordTable:
 
     def intern(self, chars: Array, starts: Array, ends: Array, noise: Array) -> Array:
         """The id of each token's word."""
-        if len(self.spellings) + len(starts) > len(self.words) or not self._is_whole:
+        if self.size + len(starts) > len(self.words) or not self._is_whole:
             self._reset(_CAPACITY + len(starts))
         # An interruption from here on would leave ids that have no description.
         self._is_whole = False
-        ids, new_chars = _intern(chars, starts, ends, noise, self._slots, self._slot_ids, len(self.spellings))
+        ids, new_chars = _intern(chars, starts, ends, noise, self._slots, self._slot_ids, self.size)
         if len(new_chars):
             self._add(describe_all(self._describer, new_chars[:-1].tobytes().decode("utf-32-le").split("\n")))
         self._is_whole = True
@@ -125,10 +125,10 @@ class WordTable:
         if self._key_end > len(self.key_bytes):
             self.key_bytes = np.resize(self.key_bytes, 2 * self._key_end)
         self.key_bytes[start : self._key_end] = added
-        new_words = self.words[len(self.spellings) :][: len(spellings)]
+        new_words = self.words[self.size :][: len(spellings)]
         new_words.view(np.int32).reshape(len(spellings), -1)[:, : described.shape[1]] = described
         hash_keys(new_words, self.key_bytes, start)
-        self.spellings += spellings
+        self.size += len(spellings)
 
 
 def key_lines(keys: Sequence[str]) -> Array:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from es_ake.errors import RefusedError
-from es_ake.files.tables import column_key
+from es_ake.settings import context_key
 
 log = logging.getLogger(__name__)
 
@@ -29,19 +29,19 @@ def language_code(language: str) -> str:
 
 
 def context_names(contexts: Iterable[str]) -> tuple[str, ...]:
-    """Contexts in a fixed order, with the built-in ones in their own spelling."""
-    built_in = {column_key(name): name for names in BUILT_IN_CONTEXTS.values() for name in names}
-    names = sorted({built_in.get(column_key(name), name) for name in contexts})
+    """Contexts in a fixed order and spelling."""
+    built_in = [name for names in BUILT_IN_CONTEXTS.values() for name in names]
+    names = sorted(set(map(context_key, contexts)))
     for name in names:
         if name in ("", "auto", "none"):
             raise RefusedError(
                 f"{name!r} cannot name a context. Without --context, a vocabulary serves every document."
             )
-        if name not in built_in.values():
+        if name not in built_in:
             log.warning(
                 "%r is none of %s, so only --context or a classifier of your own will choose it.",
                 name,
-                ", ".join(built_in.values()),
+                ", ".join(built_in),
             )
     return tuple(names)
 

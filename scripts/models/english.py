@@ -21,6 +21,7 @@ from es_ake.text.lexicon import ZIPF_SCALE
 FREQUENT_WORDS = 130_000
 OTHER_LANGUAGES = ("de", "es", "fr", "it", "nl", "pt")
 PARTS_OF_SPEECH = ("n", "v", "a", "r")
+NO_SENSES = (0,) * 5
 AMERICAN_SPELLINGS = [
     (re.compile(british), american)
     for british, american in [
@@ -71,8 +72,17 @@ def singular(word: str) -> str:
     is_lemma = bool(wordnet.lemmas(word, "n"))
     if word.endswith("ss") or (is_lemma and word.endswith(("us", "is", "ics"))):
         return word
+    if bases and not word.endswith("s"):
+        # "cola" and "dive" are words of their own, though WordNet also has them as plurals.
+        is_own_word = wordnet.lemmas(word) and not word.endswith(("men", "teeth", "fungi"))
+        return word if is_own_word else max(bases, key=zipf)
     if bases:
-        base = max(bases, key=zipf)
+        is_regular = word not in wordnet._exception_map["n"] or word[:-1] in bases
+        base = (
+            word[:-1]
+            if is_regular and zipf(word[:-1]) > zipf(word) and senses(word[:-1]) != NO_SENSES
+            else max(bases, key=zipf)
+        )
         is_name = is_lemma and all(not lemma.name().islower() for lemma in wordnet.lemmas(word, "n"))
         # How much commoner than its singular a plural may be.
         margin = 0.1 if is_name or len(word) < 4 else 0.8 if is_lemma else 1.5
@@ -133,6 +143,13 @@ def main(nltk_data: Path) -> None:
     nltk.data.path.insert(0, str(nltk_data))
     listed = {*wordfreq.top_n_list("en", FREQUENT_WORDS), *wordnet.all_lemma_names(), *wordnet._exception_map["n"]}
     bases = {word: american(singular(word)) for word in listed if re.fullmatch("[a-z]+", word)}
+    # Where Americans too mostly write "advertising" or "archaeology", that spelling is the one to keep.
+    usual = {
+        base: word
+        for word, base in sorted(bases.items())
+        if base != word == singular(word) and word not in IRREGULAR_AMERICAN and zipf(word) > zipf(base) + 0.3
+    }
+    bases = {word: usual.get(base, base) for word, base in bases.items()} | usual
     bases |= {base: base for base in bases.values() if base not in bases}
     for word, base in bases.items():
         # A base is its own base, so that a key is its own key.

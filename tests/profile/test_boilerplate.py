@@ -5,7 +5,7 @@ import pytest
 from es_ake import Extractor
 from es_ake.profile import learn_profile
 
-THINGS = ["barley", "copper", "glacier", "harbour", "insulin", "jasmine", "kettle", "lagoon", "magnet", "nickel", "otter", "pepper", "quartz", "radar"]
+THINGS = "barley copper glacier harbour insulin jasmine kettle lagoon magnet nickel otter pepper quartz radar".split()
 FOOTER = "Subscribe to the Acme Gazette for weekly market insights. Copyright {} Acme Publishing Group."
 
 

@@ -1,6 +1,6 @@
 from es_ake.text.batch import Batch
 from es_ake.text.english import english_language
-from es_ake.text.words import WordTable
+from es_ake.text.words import NOISE_WORD, WordTable
 
 
 def read(*texts, table=None):
@@ -8,7 +8,13 @@ def read(*texts, table=None):
 
 
 def spellings(batch):
-    return [batch.table.spellings[word] for word in batch.tokens.word_ids]
+    """The tokens as the tagger sees them."""
+    spans = (
+        batch.chars[start:end].tobytes().decode("utf-32-le")
+        for start, end in zip(batch.starts, batch.ends, strict=True)
+    )
+    noise = batch.language.tokenise(batch.chars, batch.text_starts, batch.text_starts + [*map(len, batch.texts)])[3]
+    return [NOISE_WORD if is_noise else span for span, is_noise in zip(spans, noise, strict=True)]
 
 
 def sentences(batch):

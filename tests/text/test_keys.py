@@ -44,7 +44,7 @@ def test_an_acronym_does_not_join_the_word_that_it_spells():
     ]
 
 
-WORDS = ["Farms", "farm's", "U.S.", "R&D", "and", "of", "e-mail", "data", "sets", "C++", ".NET", "5G", "HIV/AIDS", "colours", "naïve", "2", "non-linear"]
+WORDS = "Farms farm's U.S. R&D and of e-mail data sets C++ .NET 5G HIV/AIDS colours naïve 2 non-linear".split()
 
 
 @given(st.lists(st.sampled_from(WORDS), min_size=1, max_size=8))

@@ -57,10 +57,11 @@ def test_tokens_cover_all_but_white_space_and_stay_within_their_text(texts):
 def test_a_full_word_table_starts_afresh(monkeypatch):
     monkeypatch.setattr(words, "_CAPACITY", 50)
     table = words.WordTable(english_language())
-    for start in range(0, 400, 40):
-        made_up = [f"word{number}" for number in range(start, start + 40)]
-        assert spellings(read(" ".join(made_up), table=table)) == made_up
-        assert len(table.spellings) <= 90
+    made_up = [f"word{number}" for number in range(400)]
+    batches = [read(" ".join(made_up[start : start + 40]), table=table) for start in range(0, 400, 40)]
+    assert table.size <= 90
+    each_word = np.arange(40, dtype=np.int32), np.ones(40, np.int32)
+    assert [key for batch in batches for key in batch.key_lines(*each_word).tobytes().decode().split()] == made_up
 
 
 def test_the_words_described_in_advance_are_up_to_date():

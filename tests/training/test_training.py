@@ -9,7 +9,7 @@ from es_ake.training.descent import Schedule, random_layers
 from es_ake.training.examples import Labelled
 from es_ake.training.ranker import Recipe, train
 
-THINGS = ["barley", "copper", "glacier", "harbour", "insulin", "jasmine", "kettle", "lagoon", "magnet", "nickel", "otter", "pepper"]
+THINGS = "barley copper glacier harbour insulin jasmine kettle lagoon magnet nickel otter pepper".split()
 QUICK = Recipe((8,), (16,), Schedule(steps=100, learning_rate=1e-2), Schedule(steps=150, learning_rate=1e-2))
 
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple, Self
 import numpy as np
 
 from es_ake.errors import RefusedError
-from es_ake.kernels import Array, best_first, kernel
+from es_ake.kernels import Array, best_first, kernel, positions_of, slots_of
 from es_ake.methods.base import Matcher, Matches, Overlaps, Ranking, Shortlist
 from es_ake.methods.default.meaning import COLUMN, FEATURES, shortlist_features
 from es_ake.methods.default.network import Layers, evaluate, layers_from_arrays, layers_to_arrays
@@ -19,7 +19,8 @@ from es_ake.methods.default.surface import surface_features
 from es_ake.settings import ExtractorSettings
 from es_ake.shipped import DATA
 from es_ake.text.batch import Batch
-from es_ake.text.phrases import find_phrases
+from es_ake.text.lexicon import english
+from es_ake.text.phrases import find_phrases, key_hashes
 
 if TYPE_CHECKING:
     from es_ake.profile import Profile
@@ -152,6 +153,11 @@ def _wholeness(features: Array, signal_columns: Array) -> Array:
     return factors
 
 
+@cache
+def _stock_phrases() -> tuple[Array, Array]:
+    return slots_of(key_hashes(english().stock_phrases))
+
+
 class LearnedRanker:
     """Scores a phrase by the chance that an indexer would pick it."""
 
@@ -169,13 +175,19 @@ class LearnedRanker:
 
     def rank(self, batch: Batch, match: Matcher, explain: bool) -> Ranking:
         """Score the phrases of each text."""
+        (shortlist, matches, scores, explanation), _ = self.assess(batch, match, explain)
+        return Ranking(shortlist, matches, scores * (scores >= _JUNK_SCORE), explanation)
+
+    def assess(self, batch: Batch, match: Matcher, explain: bool) -> tuple[Ranking, Array]:
+        """A ranking that keeps even the lowest scores, and the FEATURES of its rows."""
         model = self._model if batch.language.code == "en" else multilingual_model()
         shortlist, features = screen(batch, model.screen, self._least)
         matches = match(shortlist)
         signal_columns = signals(matches, shortlist.bounds)
         scores = self._score(model, features, signal_columns)
         explanation = self._explain(model, shortlist, features, signal_columns, scores) if explain else None
-        return Ranking(shortlist, matches, scores * (scores >= _JUNK_SCORE), explanation)
+        is_telling = positions_of(_stock_phrases(), shortlist.records["hash"].copy()) < 0
+        return Ranking(shortlist, matches, scores * is_telling, explanation), features
 
     def _score(self, model: Model, features: Array, signal_columns: Array) -> Array:
         chances = probabilities(logits(evaluate(model.rank, features), signal_columns))

@@ -100,8 +100,8 @@ def describe_words(
         first_row, last_row = words[word_ids[start]].first_row, words[word_ids[last]].last_row
         put(features, row, _FREQUENCY, (
             1.0 * (phrase.count == 1), scaled_log(1000 * phrase.count // length), phrase.count / top_count,
-            2.0 * scaled_log(twin_count), 1.5 * scaled_log(fewest), 1.5 * scaled_log(most), 1.5 * scaled_log(word_counts[start]),
-            1.5 * scaled_log(word_counts[last]), weight / 4,
+            2.0 * scaled_log(twin_count), 1.5 * scaled_log(fewest), 1.5 * scaled_log(most),
+            1.5 * scaled_log(word_counts[start]), 1.5 * scaled_log(word_counts[last]), weight / 4,
         ))  # fmt: skip
         put(features, row, _POSITION, (
             scaled_log(first), first / length, (mentions[phrase.last_mention].start - begin) / length,
