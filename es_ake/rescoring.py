@@ -43,31 +43,33 @@ class Rescorer:
         if size_of(document) > self._settings.max_chars:
             raise RefusedError(f"The document has more than {self._settings.max_chars:,} characters. Raise max_chars.")
         with self._lock:
-            is_kept, factors = self._judge(document, phrases)
+            factors = self._factors(document, phrases)
+        kept = factors.nonzero()[0]
+        scores, factors = scores[kept], factors[kept]
         rescored = np.where((scores > 0) != lower_is_better, scores * factors, scores / factors)
         # A factor cannot move a score of 0, but it can break the tie.
         order = np.lexsort((-factors, rescored if lower_is_better else -rescored))
-        return [(phrases[place], float(rescored[place])) for place in order[is_kept[order]]]
+        return [(phrases[kept[place]], float(rescored[place])) for place in order]
 
-    def _judge(self, document: Document, phrases: Sequence[str]) -> tuple[Array, Array]:
-        """Which phrases pass the filter, and their factors."""
+    def _factors(self, document: Document, phrases: Sequence[str]) -> Array:
+        """The product of each phrase's factors: 0 for one that is filtered out."""
         batch = next(self._reader.read([document])).batch
         code, match = batch.language.code, self._extractor.prepare(batch)[1]
-        is_kept, factors = np.full(len(phrases), self._recipe.pattern is None), np.ones(len(phrases))
+        factors = np.full(len(phrases), float(self._recipe.pattern is None))
 
         def judge(source: Batch, places: Array) -> Array:
             found, [numbers] = locate(source, [[phrases[at] for at in places]], np.zeros_like(source.tags, np.bool_))
             is_found = numbers != NONE
             shortlist = Shortlist(source, found, numbers[is_found].astype(np.int32), np.array([0, is_found.sum()]))
-            is_kept[places[is_found]] = self._recipe.kept(shortlist)
-            factors[places[is_found]] = np.multiply(*self._recipe.factors(match(shortlist)))
+            thesaurus, wikipedia = self._recipe.factors(match(shortlist))
+            factors[places[is_found]] = self._recipe.fits(shortlist) * thesaurus * wikipedia
             missing: Array = places[~is_found]
             return missing
 
         # A phrase that the document lacks is tagged on its own.
         if len(absent := judge(batch, np.arange(len(phrases)))):
             judge(self._reader.batch([clean([phrases[at] for at in absent]).text], code), absent)
-        return is_kept, factors
+        return factors
 
 
 def rescore(

@@ -47,10 +47,10 @@ def model_file(model: str, *names: str) -> Path:
         try:
             return Path(hf_hub_download(model, name))
         except Exception as error:  # The hub's errors have no common base.
-            failures.append(str(error).partition("\n")[0])
+            failures.append(str(error).partition("\n")[0].partition(". ")[0].rstrip("."))
     raise RefusedError(
-        f"'{model}' is no folder, and its {names[0]} cannot be downloaded: {failures[0]} "
-        "Name a folder, or a model that has an ONNX export."
+        f"'{model}' is no folder, and its {names[0]} cannot be downloaded: {failures[0]}. "
+        "Check the connection, and name a folder or a model that has an ONNX export."
     )
 
 

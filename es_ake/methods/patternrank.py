@@ -16,9 +16,10 @@ from es_ake.methods.patterns import chunk, content_letters
 from es_ake.methods.steps import Scored, SteppedMethod, best_phrases, read_options
 from es_ake.methods.terms import ANYWHERE, is_boilerplate, is_content, texts_without
 from es_ake.profile import Profile
-from es_ake.settings import ExtractorSettings, Settings
+from es_ake.settings import ExtractorSettings, Settings, Steps
 from es_ake.text.batch import Batch
 from es_ake.text.phrases import Phrases, find_phrases
+from es_ake.text.roles import PARTICIPLE
 from es_ake.text.words import HYPHENATED
 
 # H is a hyphenated word. The bounds keep the search linear in a long run of adjectives.
@@ -32,8 +33,8 @@ class Options(Settings, frozen=True):
     model: Annotated[str, Meta(min_length=1)] = "Xenova/all-MiniLM-L6-v2"
     candidates: Literal["noun-phrases", "pos", "ngrams"] = "noun-phrases"
     quantise: bool = True
-    stop_words: bool = False
-    """Whether the encoder reads the document's stop words and punctuation, which are nearly half of it."""
+    full_text: bool = False
+    """Whether the encoder reads all of a document, or only its nouns and adjectives, which is twice as fast."""
     most_pieces: Annotated[int, Meta(ge=1, le=100_000)] = 16
     most_phrases: Annotated[int, Meta(ge=1, le=100_000)] = 300
     """A long document's commonest phrases are encoded, up to this many."""
@@ -41,6 +42,8 @@ class Options(Settings, frozen=True):
 
 class PatternRank(SteppedMethod):
     """Scores are cosines, moved to between 0 and 1."""
+
+    default_steps = Steps(pattern="whole", thesaurus_factor=1.2, wikipedia_factor=1.1)
 
     def __init__(self, settings: ExtractorSettings, profile: Profile | None) -> None:
         super().__init__(settings, profile)
@@ -59,7 +62,8 @@ class PatternRank(SteppedMethod):
         wordings = encoded.wordings(np.arange(len(encoded.members)))[0]
         vectors = self._encoder.phrases([wording.lower() for wording in wordings])
 
-        unread = is_boilerplate(batch, self.profile) if options.stop_words else ~is_content(batch, self.profile)
+        is_minor = (batch.tokens.roles > PARTICIPLE) | (batch.tokens.uses == 0)
+        unread = is_boilerplate(batch, self.profile) if options.full_text else is_minor
         documents = self._encoder.documents(list(texts_without(batch, unread)), options.most_pieces)
         scores = np.zeros(len(counts))
         scores[encoded.members] = 0.5 + 0.5 * (vectors * documents[encoded.texts]).sum(axis=1)

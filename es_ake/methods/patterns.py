@@ -30,6 +30,7 @@ NAMED_PATTERNS = {
 
 _NOUN, _OTHER = b"NO"
 _MOST_TRAILING_ADJECTIVES = 2
+_PART_FACTOR = 0.001
 
 
 class Pattern(NamedTuple):
@@ -37,11 +38,11 @@ class Pattern(NamedTuple):
 
     expression: re.Pattern[bytes]
     is_whole: bool
-    """Whether some mention must also be a whole noun phrase, and no part of a longer one."""
+    """Whether a phrase that is only ever part of a longer noun phrase comes last."""
 
 
 def compile_pattern(pattern: str) -> Pattern:
-    """One of NAMED_PATTERNS, or a user's own. Angle brackets around it ask for a whole noun phrase."""
+    """One of NAMED_PATTERNS, or a user's own. Angle brackets around it put whole noun phrases first."""
     spelt = "".join(NAMED_PATTERNS.get(pattern.lower(), pattern).split())
     is_whole = spelt.startswith("<") and spelt.endswith(">")
     expression = spelt[1:-1] if is_whole else spelt
@@ -56,14 +57,17 @@ def compile_pattern(pattern: str) -> Pattern:
 
 
 def fitting(shortlist: Shortlist, pattern: Pattern) -> Array:
-    """Which rows fit a pattern, as most of their mentions are tagged."""
-    tokens, phrases, members = shortlist.batch.tokens, shortlist.phrases, shortlist.members
-    fits = _is_ever_whole(tokens, phrases, members) if pattern.is_whole else np.ones(len(members), np.bool_)
-    letters = token_letters(shortlist.batch)
-    starts, ends = _usual_mentions(letters, phrases, members[fits])
+    """A factor for each row: 0 unless it fits as most of its mentions are tagged, and tiny for a mere part.
+
+    Parts come last and are not dropped, because a title or a short text has few whole phrases.
+    """
+    phrases, members, letters = shortlist.phrases, shortlist.members, token_letters(shortlist.batch)
+    starts, ends = _usual_mentions(letters, phrases, members)
     text, fullmatch = letters.tobytes(), pattern.expression.fullmatch
     spans = zip(starts.tolist(), ends.tolist(), strict=True)
-    fits[fits.nonzero()] = [fullmatch(text[start:end]) is not None for start, end in spans]
+    fits = np.array([fullmatch(text[start:end]) is not None for start, end in spans], np.float64)
+    if pattern.is_whole:
+        fits[~_is_ever_whole(shortlist.batch.tokens, phrases, members)] *= _PART_FACTOR
     return fits
 
 

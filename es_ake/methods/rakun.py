@@ -37,7 +37,7 @@ class Options(Settings, frozen=True):
 class RaKUn(SteppedMethod):
     """Candidates are long words, and phrases around a pair of them that is frequent."""
 
-    default_steps = Steps(pattern="whole", thesaurus_factor=6, wikipedia_factor=3)
+    default_steps = Steps(pattern="whole", thesaurus_factor=6, wikipedia_factor=4)
 
     def __init__(self, settings: ExtractorSettings, profile: Profile | None) -> None:
         super().__init__(settings, profile)

@@ -39,7 +39,7 @@ class Options(Settings, frozen=True):
 class SIFRank(SteppedMethod):
     """Candidates are runs of nouns and adjectives that end in a noun."""
 
-    default_steps = Steps(pattern="whole", thesaurus_factor=1.2, wikipedia_factor=1.1)
+    default_steps = Steps(pattern="whole", thesaurus_factor=1.2, wikipedia_factor=1.05)
 
     def __init__(self, settings: ExtractorSettings, profile: Profile | None) -> None:
         super().__init__(settings, profile)

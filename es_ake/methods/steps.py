@@ -45,10 +45,10 @@ class Recipe:
         self._thesaurus_factor = steps.thesaurus_factor if steps.thesaurus else None
         self._wikipedia_factor = steps.wikipedia_factor if steps.wikipedia else None
 
-    def kept(self, shortlist: Shortlist) -> Array:
-        """Which rows pass the filter."""
+    def fits(self, shortlist: Shortlist) -> Array:
+        """What the pattern multiplies each row's score by: 0 for one that it filters out."""
         if self.pattern is None:
-            return np.ones(len(shortlist.members), np.bool_)
+            return np.ones(len(shortlist.members))
         return fitting(shortlist, self.pattern)
 
     def factors(self, matches: Matches) -> tuple[Array, Array]:
@@ -60,15 +60,18 @@ class Recipe:
 
     def apply(self, candidates: Shortlist, scores: Array, match: Matcher, explain: bool = False) -> Ranking:
         """Filter and boost scored candidates."""
-        rows = self.kept(candidates).nonzero()[0]
+        fits = self.fits(candidates)
+        rows = fits.nonzero()[0]
         members, bounds = candidates.members[rows], rows.searchsorted(candidates.bounds)
         shortlist, own = Shortlist(candidates.batch, candidates.phrases, members, bounds), scores[rows]
         matches = match(shortlist)
         thesaurus, wikipedia = self.factors(matches)
-        total = own * thesaurus * wikipedia
+        fitted = own * fits[rows]
+        total = fitted * thesaurus * wikipedia
         if not explain:
             return Ranking(shortlist, matches, total)
-        causes = {"method": own, "thesaurus": own * (thesaurus - 1), "wikipedia": total - own * thesaurus}
+        causes = {"method": own, "pattern": fitted - own, "thesaurus": fitted * (thesaurus - 1)}
+        causes["wikipedia"] = total - fitted * thesaurus
         return Ranking(shortlist, matches, total, causes)
 
 

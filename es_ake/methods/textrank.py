@@ -19,7 +19,7 @@ from es_ake.methods.known_keywords import KnownKeywords
 from es_ake.methods.steps import Scored, SteppedMethod, read_options
 from es_ake.methods.terms import key_lengths, text_sums
 from es_ake.profile import Profile
-from es_ake.settings import ExtractorSettings, Settings
+from es_ake.settings import ExtractorSettings, Settings, Steps
 from es_ake.text.batch import Batch, Tokens
 from es_ake.text.phrases import Phrases, find_phrases
 from es_ake.text.words import FUNCTION
@@ -44,6 +44,9 @@ class Options(Settings, frozen=True):
 
 class TextRank(SteppedMethod):
     """Candidates are chosen by document frequency accessor variety (DF-AV)."""
+
+    # The filter helps in English, but harms in Chinese, whose words are tagged without their context.
+    default_steps = Steps(pos=False, pattern="whole", thesaurus_factor=6, wikipedia_factor=3)
 
     def __init__(self, settings: ExtractorSettings, profile: Profile | None) -> None:
         super().__init__(settings, profile)

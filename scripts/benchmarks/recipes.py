@@ -42,6 +42,7 @@ def f1_by_steps(
     """F1@10 by ("auto", choice), and by ("manual", choice) with the context that `manual` is set to."""
     method = extractor.method
     recipes = {name: Recipe(steps, method.default_steps) for name, steps in choices.items()}
+    by_pattern = {recipe.pattern: recipe for recipe in recipes.values()}
     matchers = {"auto": extractor} | ({"manual": manual} if manual else {})
     labels = [set(map(stemmed, document["keywords"])) for document in documents]
     hits = {(context, name): 0 for context in matchers for name in recipes}
@@ -51,13 +52,12 @@ def f1_by_steps(
         wordings = shortlist.wordings(np.arange(len(scores)))[0]
         found = list(zip(shortlist.texts.tolist(), map(stemmed, wordings), strict=True))
         is_right = np.array([stem in labels[places[text]] for text, stem in found], np.bool_)
-        kept = {recipe.pattern: recipe for recipe in recipes.values()}
-        kept = {pattern: recipe.kept(shortlist) for pattern, recipe in kept.items()}
+        fits = {pattern: recipe.fits(shortlist) for pattern, recipe in by_pattern.items()}
         for context, look_up in look_ups.items():
             matches = look_up(shortlist)
             for name, recipe in recipes.items():
                 thesaurus, wikipedia = recipe.factors(matches)
-                stepped = scores * kept[recipe.pattern] * thesaurus * wikipedia
+                stepped = scores * fits[recipe.pattern] * thesaurus * wikipedia
                 rows = select(shortlist, stepped, method.overlaps, SLOTS, 0)[0]
                 hits[context, name] += len({found[row] for row in rows[is_right[rows]]})
     total = sum(SLOTS + len(wanted) for wanted in labels)

@@ -37,7 +37,6 @@ def test_the_explanation_adds_up(home):
         ("paper", {"quality of care", "small", "swimming", "insulin pump"}, {"pump keeps blood", "check"}),
         ("no-gerunds", {"quality of care", "small"}, {"swimming"}),
         ("noun-phrases", {"insulin pump", "swimming"}, {"small", "quality of care"}),
-        ("whole", {"small insulin pump", "diabetes"}, {"insulin pump", "insulin"}),
         ("N N", {"insulin pump"}, {"diabetes", "small insulin pump"}),
     ],
 )
@@ -46,6 +45,13 @@ def test_patterns(scores_of, pattern, kept, dropped):
     found = scores_of("yake", TEXT, steps={"pos": True, "pattern": pattern}).keys()
     assert kept <= found
     assert not dropped & found
+
+
+def test_parts_of_a_noun_phrase_come_after_whole_ones(scores_of):
+    found = list(scores_of("yake", TEXT, steps={"pos": True, "pattern": "whole"}))
+    assert max(map(found.index, ["small insulin pump", "diabetes"])) < min(
+        map(found.index, ["insulin pump", "insulin"])
+    )
 
 
 def test_a_pattern_turns_on_a_filter_that_the_method_leaves_off():

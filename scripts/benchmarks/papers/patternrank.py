@@ -12,9 +12,9 @@ CUTOFFS = (5, 10, 20)
 ROWS = {
     "YAKE": ("yake", {}, "15.4 / 18.5 / 19.7"),
     "SingleRank": ("lexrank", {"weighting": "none", "window": 10, "combine": "sum"}, "22.0 / 28.6 / 30.8"),
-    "KeyBERT": ("patternrank", {"candidates": "ngrams", "stop_words": True}, "7.8 / 10.3 / 11.8"),
-    "PatternRank, noun phrases": ("patternrank", {"stop_words": True}, "23.9 / 29.7 / 29.2"),
-    "PatternRank, PoS pattern": ("patternrank", {"candidates": "pos", "stop_words": True}, "24.4 / 31.0 / 31.4"),
+    "KeyBERT": ("patternrank", {"candidates": "ngrams", "full_text": True}, "7.8 / 10.3 / 11.8"),
+    "PatternRank, noun phrases": ("patternrank", {"full_text": True}, "23.9 / 29.7 / 29.2"),
+    "PatternRank, PoS pattern": ("patternrank", {"candidates": "pos", "full_text": True}, "24.4 / 31.0 / 31.4"),
 }
 
 
