@@ -30,7 +30,7 @@ class Lexicon:
             """The commonest words of other European languages."""
             listed_phrases = unpack(arrays["phrases"])
         self.rows = dict(zip(self.words, range(len(self.words)), strict=True))
-        self._zipfs = self.traits[:, ZIPF].tobytes()
+        self._zipfs: bytes = self.traits[:, ZIPF].tobytes()
 
         lists = tomllib.loads((DATA / "en" / "words.toml").read_text(encoding="utf-8"))
         self.classes = {name: frozenset(words.split()) for name, words in lists.items() if isinstance(words, str)}

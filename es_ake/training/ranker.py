@@ -29,7 +29,7 @@ class Recipe(NamedTuple):
     rank_units: tuple[int, ...] = (128, 48)
     screen: Schedule = Schedule(steps=1200, learning_rate=1e-2, weight_decay=0.02, dropout=0)
     rank: Schedule = Schedule(
-        steps=6000, weight_decay=0.25, dropout=0.15, noise=0.3, noisy_columns=slice(COLUMN["phrase 0"], None)
+        steps=10_000, weight_decay=0.25, dropout=0.15, noise=0.27, noisy_columns=slice(COLUMN["phrase 0"], None)
     )
 
 

@@ -1,3 +1,5 @@
+import numpy as np
+
 from es_ake.text.batch import Batch
 from es_ake.text.english import english_language
 from es_ake.text.words import NOISE_WORD, WordTable
@@ -13,7 +15,9 @@ def spellings(batch):
         batch.chars[start:end].tobytes().decode("utf-32-le")
         for start, end in zip(batch.starts, batch.ends, strict=True)
     )
-    noise = batch.language.tokenise(batch.chars, batch.text_starts, batch.text_starts + [*map(len, batch.texts)])[3]
+    noise = batch.language.tokenise(
+        batch.chars, batch.text_starts, np.add(batch.text_starts, [*map(len, batch.texts)])
+    )[3]
     return [NOISE_WORD if is_noise else span for span, is_noise in zip(spans, noise, strict=True)]
 
 

@@ -83,8 +83,8 @@ def describe_mentions(
             features[row, _LEAD] += start - begin < LEAD_TOKENS
             features[row, _CUED] += places[start] & _IS_CUED != 0
             sections |= 1 << (_SECTIONS * (start - begin) // (end - begin))
-            lefts |= 1 << (np.int64(words[word_ids[start - 1]].key_hash) & 31 if has_left else 0)
-            rights |= 1 << (np.int64(words[word_ids[stop]].key_hash) & 31 if has_right else 0)
+            lefts |= 1 << (int(np.int64(words[word_ids[start - 1]].key_hash)) & 31 if has_left else 0)
+            rights |= 1 << (int(np.int64(words[word_ids[stop]].key_hash)) & 31 if has_right else 0)
             # The phrases that are this one and a word more.
             if number + 1 < mentions_at[start + 1]:
                 longer = max(longer, records[mentions[number + 1].phrase].count)

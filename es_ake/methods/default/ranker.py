@@ -4,8 +4,9 @@ The vocabularies act after the network. It says how much a match would be worth 
 than a floor, so a match always raises a phrase whichever vocabularies are installed.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
@@ -13,9 +14,10 @@ import numpy as np
 from es_ake.errors import RefusedError
 from es_ake.kernels import Array, best_first, kernel, positions_of, slots_of
 from es_ake.methods.base import Matcher, Matches, Overlaps, Ranking, Shortlist
-from es_ake.methods.default.meaning import COLUMN, FEATURES, shortlist_features
+from es_ake.methods.default.meaning import FEATURES, shortlist_features
 from es_ake.methods.default.network import Layers, evaluate, layers_from_arrays, layers_to_arrays
 from es_ake.methods.default.surface import surface_features
+from es_ake.methods.default.wholeness import favour_whole_phrases
 from es_ake.settings import ExtractorSettings
 from es_ake.shipped import DATA
 from es_ake.text.batch import Batch
@@ -32,9 +34,7 @@ LEAST_WORTH = 0.1
 _SHORTLIST_LEAST, _SHORTLIST_MOST, _TOKENS_A_PLACE = 40, 200, 16
 _USUAL_MATCHES = 0.2
 _JUNK_SCORE = 0.005
-_MODIFIER_FACTOR, _ENCLOSED_FACTOR, _NAME_PART_FACTOR = 0.7, 0.4, 0.15
 _IN_THESAURUS = SIGNALS.index("thesaurus")
-_WHOLE, _ONE_WORD, _ENCLOSED, _CAPITALISED = map(COLUMN.__getitem__, ("whole", "one word", "enclosed", "capitalised"))
 
 
 @dataclass(frozen=True)
@@ -141,18 +141,6 @@ def probabilities(log_odds: Array) -> Array:
     return 0.5 + 0.5 * np.tanh(log_odds.astype(np.float64) / 2)
 
 
-@kernel
-def _wholeness(features: Array, signal_columns: Array) -> Array:
-    """A factor against parts of phrases, which indexers often pick but which make poor facets."""
-    factors = np.ones(len(features))
-    for row in range(len(features)):
-        if features[row, _ENCLOSED]:
-            factors[row] = _NAME_PART_FACTOR if features[row, _CAPITALISED] else _ENCLOSED_FACTOR
-        elif features[row, _ONE_WORD] and not features[row, _WHOLE] and not signal_columns[row, _IN_THESAURUS]:
-            factors[row] = _MODIFIER_FACTOR
-    return factors
-
-
 @cache
 def _stock_phrases() -> tuple[Array, Array]:
     return slots_of(key_hashes(english().stock_phrases))
@@ -183,30 +171,34 @@ class LearnedRanker:
         model = self._model if batch.language.code == "en" else multilingual_model()
         shortlist, features = screen(batch, model.screen, self._least)
         matches = match(shortlist)
+        score = partial(_score, model.rank, shortlist)
         signal_columns = signals(matches, shortlist.bounds)
-        scores = self._score(model, features, signal_columns)
-        explanation = self._explain(model, shortlist, features, signal_columns, scores) if explain else None
+        scores = score(features, signal_columns)
+        explanation = _explanation(score, shortlist, features, signal_columns) if explain else None
         is_telling = positions_of(_stock_phrases(), shortlist.records["hash"].copy()) < 0
         return Ranking(shortlist, matches, scores * is_telling, explanation), features
 
-    def _score(self, model: Model, features: Array, signal_columns: Array) -> Array:
-        chances = probabilities(logits(evaluate(model.rank, features), signal_columns))
-        return chances * _wholeness(features, signal_columns)
 
-    def _explain(
-        self, model: Model, shortlist: Shortlist, features: Array, signal_columns: Array, scores: Array
-    ) -> dict[str, Array]:
-        """What a score would lose without a vocabulary, or if a group of features were average for its text."""
-        explanation = {}
-        for source in dict.fromkeys(SIGNALS):
-            others = np.array([name != source for name in SIGNALS], np.float32)
-            explanation[source] = scores - self._score(model, features, signal_columns * others)
-        sums = np.zeros((len(shortlist.bounds) - 1, features.shape[1]), np.float32)
-        np.add.at(sums, shortlist.texts, features)
-        averages = sums[shortlist.texts] / np.diff(shortlist.bounds).astype(np.float32)[shortlist.texts, None]
-        groups = np.array([group for group, _ in FEATURES])
-        for group in dict.fromkeys(groups[groups != "document"].tolist()):
-            explanation[group] = scores - self._score(
-                model, np.where(groups == group, averages, features), signal_columns
-            )
-        return explanation
+def _score(layers: Layers, shortlist: Shortlist, features: Array, signal_columns: Array) -> Array:
+    chances = probabilities(logits(evaluate(layers, features), signal_columns))
+    is_term = signal_columns[:, _IN_THESAURUS] > 0
+    return favour_whole_phrases(
+        shortlist.batch.tokens, shortlist.phrases, shortlist.members, features, is_term, chances
+    )
+
+
+def _explanation(
+    score: Callable[[Array, Array], Array], shortlist: Shortlist, features: Array, signal_columns: Array
+) -> dict[str, Array]:
+    """What a score would lose without a vocabulary, or if a group of features were average for its text."""
+    scores, explanation = score(features, signal_columns), {}
+    for source in dict.fromkeys(SIGNALS):
+        others = np.array([name != source for name in SIGNALS], np.float32)
+        explanation[source] = scores - score(features, signal_columns * others)
+    sums = np.zeros((len(shortlist.bounds) - 1, features.shape[1]), np.float32)
+    np.add.at(sums, shortlist.texts, features)
+    averages = sums[shortlist.texts] / np.diff(shortlist.bounds).astype(np.float32)[shortlist.texts, None]
+    groups = np.array([group for group, _ in FEATURES])
+    for group in dict.fromkeys(groups[groups != "document"].tolist()):
+        explanation[group] = scores - score(np.where(groups == group, averages, features), signal_columns)
+    return explanation

@@ -1,0 +1,52 @@
+"""Lowering the parts of phrases, which indexers often pick but which make poor facets."""
+
+import numpy as np
+
+from es_ake.kernels import Array, kernel
+from es_ake.methods.default.meaning import COLUMN
+from es_ake.text.batch import Tokens
+from es_ake.text.phrases import NONE, Phrases
+from es_ake.text.words import CAPITALISED
+
+_MODIFIER_FACTOR, _ENCLOSED_FACTOR = 0.7, 0.4
+_WHOLE, _ONE_WORD, _ENCLOSED = COLUMN["whole"], COLUMN["one word"], COLUMN["enclosed"]
+_IN_HEADING = COLUMN["in a heading"]
+
+
+@kernel
+def favour_whole_phrases(
+    tokens: Tokens, phrases: Phrases, members: Array, features: Array, is_term: Array, chances: Array
+) -> Array:
+    """The scores of a shortlist, given the network's chances.
+
+    A word that only ever modifies another is lowered, and so is a phrase that is repeated only inside a longer one. If
+    that one is a name, it takes the score of its part.
+    """
+    words, word_ids = tokens.words, tokens.word_ids
+    _, records, mentions, mentions_at = phrases
+    rows = np.full(len(records), NONE, np.int32)
+    for row in range(len(members)):
+        rows[members[row]] = row
+    scores, is_enclosed = chances.copy(), features[:, _ENCLOSED] == 1
+    is_name_part = np.zeros(len(members), np.bool_)
+    for row in range(len(members)):
+        # In a heading, capitals do not tell a name.
+        if not is_enclosed[row] or features[row, _IN_HEADING] == 1:
+            continue
+        part = records[members[row]]
+        own = mentions[part.first_mention]
+        for other in range(mentions_at[max(own.start - 4, 0)], mentions_at[own.start + 1]):
+            longer = mentions[other]
+            end = longer.start + longer.length
+            if other == part.first_mention or end < own.start + own.length or rows[longer.phrase] == NONE:
+                continue
+            is_name = words[word_ids[longer.start]].flags & words[word_ids[end - 1]].flags & CAPITALISED
+            if is_name and records[longer.phrase].count == part.count and features[rows[longer.phrase], _WHOLE]:
+                scores[rows[longer.phrase]] = max(scores[rows[longer.phrase]], chances[row])
+                is_name_part[row] = True
+    for row in range(len(members)):
+        if is_enclosed[row]:
+            scores[row] *= 0 if is_name_part[row] else _ENCLOSED_FACTOR
+        elif features[row, _ONE_WORD] and not features[row, _WHOLE] and not is_term[row]:
+            scores[row] *= _MODIFIER_FACTOR
+    return scores
