@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from es_ake.cluster.state import Job, State
 from es_ake.errors import RefusedError
-from es_ake.settings import ExtractorSettings, Settings
+from es_ake.settings import ExtractorSettings, Settings, Steps
 from es_ake.worker.extractors import MismatchError, checksums_of, differences, forget_extractors, local_extractor
 from es_ake.worker.profiles import Profiles, with_profile
 from es_ake.worker.settings import OutputSettings, WorkerSettings
@@ -40,7 +40,7 @@ class JobMaker:
             with_profile(remembered, self._chosen_profile or remembered.profile),
             fields=tuple(dict.fromkeys(settings.fields)) or remembered.fields,
             language_field=(remembered if settings.language_field is None else settings).language_field or None,
-            extract=_changed(ExtractorSettings().updated(remembered.extract).updated(settings.extract)),
+            extract=_changed(_extractor_settings(remembered.extract, settings.extract)),
             output=_changed(OutputSettings().updated(remembered.output).updated(settings.output)),
             versions=settings.versions or remembered.versions,
         )
@@ -75,6 +75,14 @@ class JobMaker:
                 f"{name} was enriched with other settings: {'; '.join(changes)}. "
                 "Match them, or pass --change-settings to rewrite every document with the new ones."
             )
+
+
+def _extractor_settings(remembered: dict[str, Any], chosen: dict[str, Any]) -> ExtractorSettings:
+    """The caller's over the remembered ones. One method's options and steps do not carry over to another."""
+    before = ExtractorSettings().updated(remembered)
+    if ExtractorSettings().updated({"method": chosen.get("method", before.method)}).method != before.method:
+        before = replace(before, options={}, steps=Steps())
+    return before.updated(chosen)
 
 
 def _choices(job: Job) -> dict[str, Any]:

@@ -42,6 +42,15 @@ def test_flags_win_over_the_environment_which_wins_over_the_file(es_ake, indices
         assert "ake_labels" not in indices.sources(index)["0"]
 
 
+def test_settings_that_no_longer_apply_are_forgotten(es_ake, indices, tmp_path):
+    index, config = indices.create(documents(2)), tmp_path / "es-ake.toml"
+    config.write_text('[extract]\nmethod = "yake"\nsteps.thesaurus_factor = 3\ncuration.blocked = ["site"]\n')
+    assert es_ake("enrich", index, "--field", "text", "--config", config).status == 0
+    config.write_text('[extract]\nmethod = "default"\n')
+    assert es_ake("enrich", index, "--config", config, "--change-settings").status == 0
+    assert es_ake("index", "status", index, "--json").lines[0]["settings"]["extract"] == {}
+
+
 def test_failed_documents_are_listed_and_retried(es_ake, indices, proxy, tmp_path):
     index, failed = indices.create(documents(9)), tmp_path / "failed.jsonl"
     proxy.intercept = lambda each: (413, b"") if each.writes_documents and b'"_id":"7"' in each.body else None
