@@ -1,6 +1,6 @@
 """Run each path that has kernels once, so that the image holds their machine code."""
 
-from es_ake import Extractor
+from es_ake import Extractor, learn
 from es_ake.profile import learn_profile
 
 extractor = Extractor()
@@ -8,3 +8,4 @@ extractor.warm_up()
 extractor.extract("太阳能电池把阳光变成电。")
 texts = [f"Report {number} is on solar panels. Subscribe to our weekly newsletter today." for number in range(100)]
 Extractor(profile=learn_profile(texts, extractor)).warm_up()
+learn(texts, [["Energy"]] * len(texts))

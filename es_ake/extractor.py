@@ -127,7 +127,8 @@ class Extractor:
         if self._tuned is None and isinstance(method, LearnedRanker):
             masks = profile.mask_boilerplate, self._curator(language.code).mask_blocked
             bans = Bans(masks, self.settings.curation.blocked, language.code)
-            self._tuned = TunedRanker(method, profile.tags, profile.habits, language, self._matcher.thesauri, bans)
+            thesauri, top = self._matcher.thesauri, self.settings.top
+            self._tuned = TunedRanker(method, profile.tags, profile.habits, language, thesauri, bans, top)
         return self._tuned or method
 
     def prepare(self, batch: Batch) -> tuple[list[tuple[str, ...]], Matcher]:

@@ -134,7 +134,10 @@ def _read_cues(profile: "Profile", words: int) -> Cues:
     if (tags < 0).any() or (tags >= len(profile.tags)).any():
         raise ValueError("its 'cue_tags' name a tag that it lacks")
     weights = profile.array("cue_weights", np.float16, len(tags))
-    return Cues(profile.array("cue_rarities", np.float32, words), starts, tags, weights)
+    rarities = profile.array("cue_rarities", np.float32, words)
+    if (weights < 0).any() or (rarities < 0).any():
+        raise ValueError("its cues are negative")
+    return Cues(rarities, starts, tags, weights)
 
 
 def _read_network(profile: "Profile") -> Network:

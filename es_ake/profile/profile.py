@@ -22,6 +22,7 @@ from es_ake.text.batch import Batch
 
 FORMAT_VERSION = 1
 LARGEST_PROFILE = 256 * 2**20
+_LARGEST_NUMBER = 1e9
 
 
 class Profile:
@@ -49,8 +50,8 @@ class Profile:
             raise ValueError(f"its '{name}' is missing or of the wrong type")
         if any(wanted not in (None, size) for wanted, size in zip(shape, array.shape, strict=True)):
             raise ValueError(f"its '{name}' has the wrong size")
-        if array.dtype.kind == "f" and not np.isfinite(array).all():
-            raise ValueError(f"its '{name}' holds something that is not a number")
+        if array.dtype.kind == "f" and not float(np.abs(array).max(initial=0)) <= _LARGEST_NUMBER:
+            raise ValueError(f"its '{name}' holds something that is not a number, or is far too large")
         return np.ascontiguousarray(array)
 
     @classmethod
@@ -100,13 +101,6 @@ class Profile:
         """Keep the batch's footers and placeholders out of every phrase."""
         if len(self._boilerplate):
             mask_boilerplate(batch.tokens, self._boilerplate_slots)
-
-    def own_tokens(self, batch: Batch) -> Array:
-        """1 for each token that is not boilerplate, and 0 for the others."""
-        is_own = np.ones_like(batch.tokens.uses)
-        if len(self._boilerplate):
-            mask_boilerplate(batch.tokens._replace(uses=is_own), self._boilerplate_slots)
-        return is_own
 
     @cached_property
     def _boilerplate_slots(self) -> Array:

@@ -73,7 +73,8 @@ def learn(
     texts = [labelled.document for labelled in sample.shuffled()]
     plain = learn_profile(texts, extractor, LEAST_DOCUMENTS if tags is None else 1)
     if plain is None:
-        raise RefusedError(f"Too few documents have text to learn from. It takes {LEAST_DOCUMENTS} different ones.")
+        least = LEAST_DOCUMENTS if tags is None else LEAST_TAGGED
+        raise RefusedError(f"Too few documents have text to learn from. It takes {least} different ones.")
     if tags is None:
         return Learned(Profile({**earlier.arrays, **plain.arrays}) if earlier and earlier.tags else plain)
 
@@ -81,7 +82,7 @@ def learn(
     settings["language"] = language
     teacher = Teacher(lessons, language, plain, lambda profile: Extractor(profile=profile, home=home, **settings))
     habits, trial = teacher.learn()
-    arrays = plain.arrays | tag_arrays(teacher.tags) | (habits.arrays() if trial.after > trial.before else {})
+    arrays = plain.arrays | tag_arrays(teacher.tags) | (habits.arrays() if habits else {})
     return Learned(Profile(arrays), len(lessons), language, *trial)
 
 

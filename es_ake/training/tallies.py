@@ -16,7 +16,7 @@ from es_ake.text.keys import term_key
 from es_ake.text.phrases import NONE, key_hashes
 
 _MOST_PHRASES, _MOST_WORDS = 150_000, 50_000
-_CUES_A_WORD = 32
+_CUES_A_WORD = 24
 _TAG_DAMPING = 0.35
 _UNLISTED_CHANCE = 0.02
 

@@ -5,6 +5,7 @@ network learns how far to trust tallies that did not count the document at hand.
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +13,7 @@ import numpy as np
 from es_ake.evaluation import f1_at
 from es_ake.extractor import Extractor
 from es_ake.kernels import Array
-from es_ake.methods.base import Overlaps, Shortlist
+from es_ake.methods.base import Shortlist
 from es_ake.methods.default.ranker import LearnedRanker
 from es_ake.methods.default.tag_features import INPUTS
 from es_ake.methods.default.tuned import USUAL_LOG_ODDS, Pool, TunedRanker
@@ -25,10 +26,14 @@ from es_ake.training.tallies import Observed, count_tags, implied_share, observe
 _FOLDS = 5
 _ENOUGH_HELD_OUT, _EXAMPLES_A_FOLD = 300, 1200
 _UNITS = 32
-_EPOCHS, _LEAST_STEPS, _MOST_STEPS = 12, 150, 1500
-_SCHEDULE = Schedule(0, documents_a_step=16, learning_rate=1e-2, weight_decay=0.3, dropout=0.1, pointwise_share=0.7)
+_EPOCHS, _LEAST_STEPS, _MOST_STEPS = 20, 150, 2000
+_SCHEDULE = Schedule(0, documents_a_step=16, learning_rate=3e-3, weight_decay=0.3, dropout=0.1, pointwise_share=0.7)
 _LEAST_IMPLIED_SHARE = 0.08
-_OVERLAPS = (LearnedRanker.overlaps, Overlaps(False, 0.0))
+_STRENGTHS = (1.0, 0.5)
+_NESTING_COSTS = (LearnedRanker.overlaps.nesting_cost, 0.0)
+_AGREEMENT = np.array([USUAL_LOG_ODDS, 1], np.float32)
+"""The outputs with which the network agrees with the default ranker."""
+_ODDS_NOISE, _NOISY_COPIES = 0.9, 8
 
 
 class Trial(NamedTuple):
@@ -37,6 +42,20 @@ class Trial(NamedTuple):
     held_out: int
     before: float
     after: float
+
+
+class _Manner(NamedTuple):
+    """The choices that the held-out documents settle."""
+
+    strength: float
+    """How far to move from the default's log-odds to the network's."""
+    nesting_cost: float
+
+    def of(self, habits: Habits) -> Habits:
+        first, (weights, biases) = habits.network.layers
+        last = self.strength * weights, self.strength * biases + (1 - self.strength) * _AGREEMENT
+        overlaps = habits.overlaps._replace(nesting_cost=self.nesting_cost)
+        return habits._replace(network=habits.network._replace(layers=[first, last]), overlaps=overlaps)
 
 
 class Teacher:
@@ -56,8 +75,8 @@ class Teacher:
             self._observed += observe(pool, shortlist, labels, [tag_hashes(each.keywords, language) for each in own])
         self._implies = implied_share(self._observed) >= _LEAST_IMPLIED_SHARE
 
-    def learn(self) -> tuple[Habits, Trial]:
-        """The habits of all the documents, and how those of most documents did on the rest."""
+    def learn(self) -> tuple[Habits | None, Trial]:
+        """The habits of all the documents, or None if those of most documents did not help on the rest."""
         numbers = range(len(self._documents))
         folds = [self._documents[fold::_FOLDS] for fold in range(_FOLDS)]
         lessons = [self._count([n for n in numbers if n % _FOLDS != fold]) for fold in range(_FOLDS)]
@@ -65,23 +84,26 @@ class Teacher:
             self._examples(fold[:_EXAMPLES_A_FOLD], *lesson) for fold, lesson in zip(folds, lessons, strict=True)
         ]
 
+        rounds: list[tuple[Sequence[Labelled], dict[str, int], Habits]] = []
         held_out: list[Labelled] = []
-        found: dict[Overlaps, list[list[str]]] = {overlaps: [] for overlaps in _OVERLAPS}
         for number, (fold, (tags, habits)) in enumerate(zip(folds, lessons, strict=True)):
-            if len(held_out) >= _ENOUGH_HELD_OUT:
-                break
-            network = _fit([example for other, own in enumerate(examples) if other != number for example in own])
-            held_out += fold
-            for overlaps, keywords in found.items():
-                keywords += self._keywords(
-                    fold, self._profile(tags, habits._replace(network=network, overlaps=overlaps))
-                )
+            if len(held_out) < _ENOUGH_HELD_OUT:
+                network = _fit([example for other, own in enumerate(examples) if other != number for example in own])
+                rounds.append((fold, tags, habits._replace(network=network)))
+                held_out += fold
         labels = [document.keywords for document in held_out]
-        after = {overlaps: f1_at(labels, keywords) for overlaps, keywords in found.items()}
-        best = max(after, key=after.__getitem__)
-        trial = Trial(len(held_out), f1_at(labels, self._keywords(held_out, self._plain)), after[best])
-        network = _fit([example for own in examples for example in own])
-        return self._count(numbers)[1]._replace(network=network, overlaps=best), trial
+
+        def f1_with(manner: _Manner) -> float:
+            found = (self._keywords(fold, self._profile(tags, manner.of(habits))) for fold, tags, habits in rounds)
+            return f1_at(labels, chain.from_iterable(found))
+
+        before = f1_at(labels, self._keywords(held_out, self._plain))
+        for strength in _STRENGTHS:
+            after, manner = max((f1_with(manner), manner) for manner in (_Manner(strength, c) for c in _NESTING_COSTS))
+            if after > before:
+                network = _fit([example for own in examples for example in own])
+                return manner.of(self._count(numbers)[1]._replace(network=network)), Trial(len(held_out), before, after)
+        return None, Trial(len(held_out), before, after)
 
     def _count(self, numbers: Sequence[int]) -> tuple[dict[str, int], Habits]:
         """The tags and tallies of some documents."""
@@ -125,8 +147,7 @@ def _blank_habits(language: str) -> Habits:
     nothing = Tallies(np.zeros(0, np.uint64), np.zeros((0, 3), np.float32))
     cues = Cues(np.zeros(0, np.float32), np.zeros(1, np.int32), np.zeros(0, np.int32), np.zeros(0, np.float16))
     layers = random_layers([len(INPUTS), _UNITS, 2], np.random.default_rng(0))
-    # It starts by agreeing with the default ranker.
-    layers[-1][1][:] = USUAL_LOG_ODDS, 1
+    layers[-1][1][:] = _AGREEMENT
     network = Network(INPUTS, np.zeros(len(INPUTS), np.float32), layers)
     return Habits(language, False, LearnedRanker.overlaps, nothing, nothing, cues, network)
 
@@ -137,8 +158,22 @@ def _fit(examples: list[Example]) -> Network:
     means, spreads = inputs.mean(axis=0, dtype=np.float64).astype(np.float32), inputs.std(axis=0)
     # An input that never varied, such as a match with no vocabulary installed, must have no effect once it does.
     scales = (inputs.min(axis=0) < inputs.max(axis=0)) / np.maximum(spreads, np.float32(0.2))
-    examples = [example._replace(features=(example.features - means) * scales) for example in examples]
+    generator = np.random.default_rng(0)
+    examples = [
+        Example((example.features - means) * scales, _noisy_odds(example, generator), example.labels)
+        for example in examples
+    ]
     steps = min(_LEAST_STEPS + _EPOCHS * len(examples) // _SCHEDULE.documents_a_step, _MOST_STEPS)
-    start, generator = _blank_habits("").network.layers, np.random.default_rng(0)
+    start = _blank_habits("").network.layers
     (weights, biases), last = fit(start, examples, np.ones(len(examples)), _SCHEDULE._replace(steps=steps), generator)
     return Network(INPUTS, means, [(weights * scales, biases - (weights * scales) @ means), last])
+
+
+def _noisy_odds(example: Example, generator: np.random.Generator) -> Array:
+    """The network must not lean on the default's exact log-odds.
+
+    They differ in the next release, and they are too good on any documents that the default was trained on.
+    """
+    noise = generator.standard_normal((_NOISY_COPIES, len(example.labels), 1), np.float32)
+    noisy: Array = example.signals + _ODDS_NOISE * noise * example.features[:, [INPUTS.index("shortlisted")]]
+    return noisy

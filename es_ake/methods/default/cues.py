@@ -10,6 +10,8 @@ from es_ake.text.phrases import NONE
 from es_ake.text.roles import BY_TAG
 
 _OPENING_TOKENS = 100
+_LEAST_WEIGHT = 0.34
+"""Half the words of a long text are mentioned once and late. Their cues cost more time than they are worth."""
 
 
 def bags_of(tokens: Tokens) -> Bags:
@@ -53,7 +55,7 @@ def add_cues(cues: Cues, words: Array, weights: Array, strengths: Array, cued: A
         if word != NONE:
             weight = weights[place] * rarities[word]
             squares += weight * weight
-            for cue in range(starts[word], starts[word + 1]):
+            for cue in range(starts[word], starts[word + 1] if weights[place] >= _LEAST_WEIGHT else 0):
                 cued[count] = tags[cue]
                 count += strengths[tags[cue]] == 0 and count < len(strengths)
                 strengths[tags[cue]] += weight * cue_weights[cue]

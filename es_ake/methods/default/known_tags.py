@@ -45,14 +45,14 @@ class KnownTags:
         words = tokens.words["key_hash"][tokens.word_ids[is_content]]
         self.words = Bags(words, np.ones(len(words), np.float32), np.append(0, is_content.cumsum())[tokens.bounds])
 
-    def find(self, tokens: Tokens, is_own: Array) -> Phrases:
-        """The tags that each text mentions with tokens that are its own, not boilerplate. There is no `mentions_at`."""
-        return Phrases(*_find(tokens, is_own, self._openings, self.table, len(self.hashes)), np.zeros(0, np.int32))
+    def find(self, tokens: Tokens, is_free: Array) -> Phrases:
+        """The tags that each text mentions within these tokens. There is no `mentions_at`."""
+        return Phrases(*_find(tokens, is_free, self._openings, self.table, len(self.hashes)), np.zeros(0, np.int32))
 
 
 @kernel
 def _find(
-    tokens: Tokens, is_own: Array, openings: Array, table: tuple[Array, Array], tags: int
+    tokens: Tokens, is_free: Array, openings: Array, table: tuple[Array, Array], tags: int
 ) -> tuple[Array, Array, Array]:
     words, word_ids, breaks, roles = tokens.words, tokens.word_ids, tokens.breaks, tokens.roles
     slots, tag_numbers = table
@@ -66,7 +66,7 @@ def _find(
             hashed = HASH_BASE
             for token in range(start, min(start + _LONGEST_MENTION, end)):
                 word = words[word_ids[token]]
-                if not is_own[token] or COMMA <= roles[token] <= STOP or (token > start and breaks[token]):
+                if not is_free[token] or COMMA <= roles[token] <= STOP or (token > start and breaks[token]):
                     break
                 if word.key_end == word.key_start:
                     if token == start:

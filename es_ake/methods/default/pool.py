@@ -143,13 +143,12 @@ def _phrases_of(pool: Array, bounds: Array, screened: Phrases, members: Array, f
                 continue
             number = NONE if candidate.row == NONE else members[candidate.row]
             # A preferred label may be in the text without being shortlisted or known.
-            for other in range(screened.bounds[text], screened.bounds[text + 1] if number == NONE else 0):
+            is_unknown = number == NONE and candidate.tag == NONE
+            for other in range(screened.bounds[text], screened.bounds[text + 1] if is_unknown else 0):
                 if screened.records[other].hash == candidate.hash:
                     number = other
             if number == NONE:
                 records[place].first_mention = records[place].twin = NONE
-                # Kernels expect a phrase to have a token, so it borrows the first.
-                records[place].value_length = 1
             else:
                 new_numbers[number] = place
                 count = _copy(screened, number, records, place, mentions, count)
