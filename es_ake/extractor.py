@@ -109,7 +109,10 @@ class Extractor:
 
     def warm_up(self) -> None:
         """Load the kernels, compiling them if need be. Call it before starting processes, so that only one compiles."""
-        self.extract("Keyword extraction finds the topics of a document. Good keywords make good facets.")
+        text = "Keyword extraction finds the topics of a document. Good keywords make good facets."
+        self.extract(text)
+        if self.profile and self.profile.habits:
+            self._extract_group([text], [self.profile.habits.language])
 
     def readings(self, documents: Iterable[Document]) -> Iterator[Reading]:
         """Documents as token columns, for learning from. `places` count from the first document."""

@@ -1,4 +1,4 @@
-"""The sample documents, tagged as a cataloguer would: a shelf that the text never names, and listed terms that it does."""
+"""The sample documents, tagged with a shelf that the text never names and with listed terms that it does."""
 
 import json
 from pathlib import Path

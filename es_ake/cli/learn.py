@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 _DEFAULT_OUTPUT = Path("es-ake.profile")
-_UNTAGGED_SAMPLE = 5000
+_UNTAGGED_SAMPLE, _WHOLE_SAMPLE = 5000, 20
 
 
 @with_option_groups
@@ -47,8 +47,7 @@ def learn(
 ) -> None:
     """Learn a collection's boilerplate and word frequencies and, with --tags, how it is tagged."""
     settings = ExtractOptions(context=context, language=language, config=connection.config).changes()
-    if tags in (field or ()):
-        raise RefusedError(f"'{tags}' holds the tags, so it cannot be a --field too: the text would give them away.")
+    _check_apart(field or [], tags)
     also = [] if tags is None else [tags]
     if len(sources) > 1 or names_a_file(sources[0]):
         output = output or _DEFAULT_OUTPUT
@@ -66,6 +65,11 @@ def learn(
         _report(learned, str(output or sources[0]), json)
 
 
+def _check_apart(fields: list[str], tags: str | None) -> None:
+    if tags in fields:
+        raise RefusedError(f"'{tags}' holds the tags, so it cannot be a --field too. Name only the fields of text.")
+
+
 def _learn_index(
     cluster: "Cluster",
     index: str,
@@ -81,6 +85,7 @@ def _learn_index(
     job = newest_job(State(cluster).jobs(resolve(cluster, index))) or Job()
     if not (fields := fields or list(job.fields)):
         raise RefusedError(f"{index} has not been enriched, so name its text with --field.")
+    _check_apart(fields, tags)
     earlier = _profile_at(output) if output else None
     if tags is None and not (earlier and earlier.tags):
         earlier = index_profile(cluster, index)
@@ -101,7 +106,9 @@ def _records(cluster: "Cluster", index: str, fields: list[str], tags: str | None
 
     wanted = [*fields, *filter(None, [tags])]
     tagged = sample_sources(cluster, index, wanted, MOST_DOCUMENTS, {"exists": {"field": tags}}) if tags else ()
-    for hit_id, source in chain(tagged, sample_sources(cluster, index, wanted, _UNTAGGED_SAMPLE)):
+    # A few come whole, so that a misspelt field can be told what it should be.
+    whole = sample_sources(cluster, index, ["*"], _WHOLE_SAMPLE)
+    for hit_id, source in chain(whole, tagged, sample_sources(cluster, index, wanted, _UNTAGGED_SAMPLE)):
         yield Record(f"{index}, document {hit_id}", None, source)
 
 

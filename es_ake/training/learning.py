@@ -46,7 +46,7 @@ class Learned(NamedTuple):
 
 def learn(
     documents: Iterable[Document],
-    tags: Iterable[Sequence[str]] | None = None,
+    tags: Iterable[Sequence[str] | None] | None = None,
     *,
     earlier: Profile | None = None,
     home: str | os.PathLike[str] | None = None,
@@ -66,7 +66,7 @@ def learn(
     sample, tagged = _Sample(), _Sample()
     for document, own in zip(documents, repeat(()) if tags is None else tags, strict=tags is not None):
         if 0 < size_of(document) <= given.max_chars:
-            labelled = Labelled(document, _tidy(own))
+            labelled = Labelled(document, _tidy(own or ()))
             sample.offer(labelled)
             if labelled.keywords:
                 tagged.offer(labelled)
@@ -79,6 +79,7 @@ def learn(
         return Learned(Profile({**earlier.arrays, **plain.arrays}) if earlier and earlier.tags else plain)
 
     language, lessons = _in_main_language(tagged.shuffled(), extractor)
+    log.info("Learning from the tags of %s documents.", f"{len(lessons):,}")
     settings["language"] = language
     teacher = Teacher(lessons, language, plain, lambda profile: Extractor(profile=profile, home=home, **settings))
     habits, trial = teacher.learn()
@@ -119,13 +120,16 @@ class _Sample:
     def __init__(self) -> None:
         self._heap: list[bytes] = []
         self._documents: dict[bytes, Labelled] = {}
-        self._characters = 0
+        self._characters, self._highest_dropped = 0, b""
 
     def offer(self, labelled: Labelled) -> None:
         document = labelled.document
         text = document if isinstance(document, str) else PART_SEPARATOR.join(document)
         lot = hashlib.sha256(text.encode(errors="replace")).digest()
-        if lot in self._documents:
+        if lot <= self._highest_dropped:
+            return
+        if copy := self._documents.get(lot):
+            self._documents[lot] = max(copy, labelled, key=lambda each: list(each.keywords))
             return
         heapq.heappush(self._heap, lot)
         self._documents[lot] = labelled
@@ -133,7 +137,8 @@ class _Sample:
         while len(self._heap) > MOST_DOCUMENTS or (
             self._characters > _MOST_CHARACTERS and len(self._heap) > LEAST_DOCUMENTS
         ):
-            self._characters -= size_of(self._documents.pop(heapq.heappop(self._heap)).document)
+            self._highest_dropped = heapq.heappop(self._heap)
+            self._characters -= size_of(self._documents.pop(self._highest_dropped).document)
 
     def shuffled(self) -> list[Labelled]:
         return [self._documents[lot] for lot in sorted(self._heap)]

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from es_ake.errors import RefusedError
 from es_ake.evaluation import f1_at
 from es_ake.extractor import Extractor
 from es_ake.kernels import Array
@@ -154,6 +155,8 @@ def _blank_habits(language: str) -> Habits:
 
 def _fit(examples: list[Example]) -> Network:
     """Fit on standardised inputs, and fold the standardisation into the first layer."""
+    if not examples:
+        raise RefusedError("The tagged documents have no phrases to learn from. Are these the right fields?")
     inputs = np.concatenate([example.features for example in examples])
     means, spreads = inputs.mean(axis=0, dtype=np.float64).astype(np.float32), inputs.std(axis=0)
     # An input that never varied, such as a match with no vocabulary installed, must have no effect once it does.

@@ -66,6 +66,8 @@ def test_an_index_keeps_its_profile_and_its_tags(es_ake, tagged, cluster, indice
     index = indices.create({record["id"]: record for record in RECORDS})
     url = ("--url", server_url)
     assert "--field" in es_ake("learn", index, *url).err
+    assert "Did you mean 'tags'" in es_ake("learn", index, *FIELDS, "--tags", "tag", *url).err
+    assert es_ake("learn", f"{index}-absent", *FIELDS, *url).status == 2
     assert es_ake("learn", index, *FIELDS, "--tags", "tags", "-o", "p", *url).status == 0
     assert index_profile(cluster, index) is None
 

@@ -159,9 +159,10 @@ def test_a_large_collection_is_sampled(monkeypatch):
     ("documents", "tags", "message"),
     [
         (DOCUMENTS[:49], None, "It takes 50"),
-        (DOCUMENTS, [[SHELVES[0]]] * 19 + [[]] * 41, "there are 19"),
+        (DOCUMENTS, [[SHELVES[0]]] * 19 + [[], None] * 20 + [[]], "there are 19"),
         (DOCUMENTS, [["?!", "\x1b[0m"]] * 60, "there are 0"),
         ([], [], "It takes 20"),
+        ([f"{number} 7" for number in range(60)], [["Maths"]] * 60, "no phrases"),
     ],
 )
 def test_too_little_is_refused(documents, tags, message):
