@@ -53,7 +53,7 @@ def test_terms_are_found_whole(texts, text, wanted):
         ("Runoff causes algal blooms. Wind farms feed the grid.", r"\b(causes|feed)\b"),
         ("They're sure that we can't fix the \"boiler\", aren't they?", r"['\"]|\bca\b"),
         ("Soil erosion is rising.\n\nLa erosión del suelo es mala para los campos.", r"\b(del|los|para)\b"),
-        ("Liquid crystal displays dim. We sell liquid crystal displays.", r"^(liquid crystal|crystal displays)$"),
+        ("Liquid crystal displays are thin. We sell liquid crystal displays.", r"^(liquid crystal|crystal displays)$"),
     ],
 )  # fmt: skip
 def test_junk_is_left_out(texts, text, junk):

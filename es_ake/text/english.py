@@ -36,7 +36,7 @@ _CLASS_FLAGS = {
     "cues": words.CUE,
 }
 _ENDING_FLAGS = {"ng": words.ENDS_IN_ING, "ed": words.ENDS_IN_ED}
-_NUMBER = re.compile(r"[\d\W_]+(?:st|nd|rd|th|s|am|pm|x)?")
+_NUMBER = re.compile(r"[\d\W_]+(?:st|nd|rd|th|s|am|pm|x|Z)?|\d(?:\D*\d){6}.*")
 _SHORT_NUMBER = re.compile(r"\d{1,5}(?:\.\d{1,2})?")
 _HOST_OR_HASH = re.compile(r"[\w.-]+\.(?:com|org|net|edu|gov|io|uk|de|html?|pdf)|(?=.*\d.*\d)[\da-f-]{12,}")
 

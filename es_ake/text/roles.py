@@ -44,8 +44,9 @@ _TAG_ROLES = {
     "MD": VERB,
 }  # fmt: skip
 _ROLE_OF_TAG = np.array([_TAG_ROLES.get(name, OTHER) for name in TAGS], np.uint8)
-_PAST, _MODAL, _TO, _PRONOUN = map(TAGS.index, ("VBD", "MD", "TO", "PRP"))
+_PAST, _MODAL, _TO, _PRONOUN, _FULL_STOP = map(TAGS.index, ("VBD", "MD", "TO", "PRP", "."))
 _OBJECT_OPENERS = tuple(map(TAGS.index, ("DT", "PRP$", "CD")))
+_BEFORE_PHRASES = (*_OBJECT_OPENERS, *map(TAGS.index, ("IN", "TO", "CC", "JJ", "JJR", "JJS")))
 # Shares of a word's senses, out of 255.
 _RARELY, _SOMETIMES, _OFTEN, _MOSTLY = 5, 40, 110, 200
 _FOREIGN_WORDS_A_SENTENCE = 2
@@ -105,9 +106,30 @@ def assign_roles(words: Array, traits: Array, word_ids: Array, tags: Array, brea
                 roles[token] = VERB
             else:
                 uses[token] = _uses(roles[token], flags, shares, _ROLE_OF_TAG[tags[token]] == NAME, previous, following)
+            if roles[token] == PARTICIPLE and previous_flags & FUNCTION and tags[token - 1] not in _BEFORE_PHRASES:
+                uses[token] &= ~OPENS  # "has anyone tried acupuncture"
             previous, previous_flags = roles[token], flags
+        if tags[end - 1] == _FULL_STOP:
+            verb = _missing_verb(words, traits, word_ids, roles, start, end)
+            if verb > start:
+                roles[verb], uses[verb] = VERB, 0
         start = end
     return roles, uses
+
+
+@inlined
+def _missing_verb(words: Array, traits: Array, word_ids: Array, roles: Array, start: int, end: int) -> int:
+    """In a sentence that seems to have no verb, the noun that is likeliest to be it, as in "Latency matters"."""
+    best, best_share = start, _OFTEN
+    for token in range(start + 1, end):
+        word, previous = words[word_ids[token]], words[word_ids[token - 1]]
+        if roles[token] == VERB or (roles[token] == PARTICIPLE and roles[token - 1] <= NAME):
+            return start
+        agrees = roles[token - 1] <= GERUND and (word.flags ^ previous.flags) & INFLECTED
+        is_plain_noun = roles[token] == NOUN and not word.flags & (CAPITALISED | HYPHENATED | ENDS_IN_ING)
+        if agrees and is_plain_noun and traits[word.last_row, VERB_SHARE] > best_share:
+            best, best_share = token, int(traits[word.last_row, VERB_SHARE])
+    return best
 
 
 @inlined
@@ -121,6 +143,8 @@ def _content_role(flags: int, shares: Array, tag: int, previous: int, verb_is_du
     noun, verb, adjective = shares[NOUN_SHARE], shares[VERB_SHARE], shares[ADJECTIVE_SHARE]
     if tag == _MODAL and not flags & CAPITALISED:
         return OTHER  # the "ca" of "can't"
+    if flags & (ALL_CAPITALS | ONE_LETTER | HYPHENATED) == ALL_CAPITALS and role != NOUN:
+        return NAME
     if not _is_known(shares) or flags & HYPHENATED:
         if flags & (ALL_CAPITALS | HAS_DIGIT) and role != ADJECTIVE:
             return NAME
@@ -157,6 +181,8 @@ def _is_verb_after_all(
     if role == GERUND:
         follows_auxiliary = previous == VERB and previous_flags & FUNCTION != 0
         return (follows_auxiliary and following > NAME) or (THE <= following <= A and previous > ADJECTIVE)
+    if role == VERB and (THE <= following <= A or previous_flags & INFLECTED):
+        return True
     if (role > NAME and role != VERB) or previous > GERUND:
         return False
     # A plural seldom modifies a noun: "fertiliser causes pollution", "wind farms feed the grid".

@@ -9,6 +9,7 @@ from es_ake.methods.default.wording import count_words, describe_words
 from es_ake.text.batch import Tokens
 from es_ake.text.phrases import NONE, Phrases
 from es_ake.text.roles import CONTINUES, OF
+from es_ake.text.words import ONE_LETTER
 
 _WIDTH = len(SURFACE_FEATURES)
 _TITLE_TOKENS = 30
@@ -36,7 +37,7 @@ def surface_features(tokens: Tokens, phrases: Phrases) -> tuple[Array, Array, Ar
 @kernel
 def _worth_scoring(tokens: Tokens, phrases: Phrases) -> tuple[Array, Array]:
     """Leave out what is mentioned once and is either late in a long text or a loose string of phrases."""
-    records, roles, uses = phrases.records, tokens.roles, tokens.uses
+    records, words, word_ids, roles, uses = phrases.records, tokens.words, tokens.word_ids, tokens.roles, tokens.uses
     members, bounds, count = np.empty(len(records), np.int32), np.zeros(len(phrases.bounds), np.int64), 0
     for text in range(len(bounds) - 1):
         lead_end = tokens.bounds[text] + LEAD_TOKENS
@@ -52,7 +53,8 @@ def _worth_scoring(tokens: Tokens, phrases: Phrases) -> tuple[Array, Array]:
             ):
                 is_kept = True
                 for token in range(phrase.start + 1, phrase.start + phrase.length - 1):
-                    is_kept &= uses[token] & CONTINUES != 0 or roles[token] <= OF
+                    is_ampersand = words[word_ids[token]].flags & ONE_LETTER != 0
+                    is_kept &= uses[token] & CONTINUES != 0 or roles[token] <= OF or is_ampersand
             members[count] = number
             count += is_kept
         bounds[text + 1] = count

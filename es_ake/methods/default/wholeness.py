@@ -8,7 +8,7 @@ from es_ake.text.batch import Tokens
 from es_ake.text.phrases import NONE, Phrases
 from es_ake.text.words import CAPITALISED
 
-_MODIFIER_FACTOR, _ENCLOSED_FACTOR = 0.7, 0.4
+_MODIFIER_FACTOR, _ENCLOSED_FACTOR = 0.55, 0.4
 _WHOLE, _ONE_WORD, _ENCLOSED = COLUMN["whole"], COLUMN["one word"], COLUMN["enclosed"]
 _IN_HEADING = COLUMN["in a heading"]
 
@@ -27,26 +27,23 @@ def favour_whole_phrases(
     rows = np.full(len(records), NONE, np.int32)
     for row in range(len(members)):
         rows[members[row]] = row
-    scores, is_enclosed = chances.copy(), features[:, _ENCLOSED] == 1
-    is_name_part = np.zeros(len(members), np.bool_)
+    scores, factors = chances.copy(), np.ones(len(members))
     for row in range(len(members)):
-        # In a heading, capitals do not tell a name.
-        if not is_enclosed[row] or features[row, _IN_HEADING] == 1:
+        if features[row, _ONE_WORD] and not features[row, _WHOLE] and not is_term[row]:
+            factors[row] = _MODIFIER_FACTOR
+        if not features[row, _ENCLOSED]:
             continue
         part = records[members[row]]
         own = mentions[part.first_mention]
         for other in range(mentions_at[max(own.start - 4, 0)], mentions_at[own.start + 1]):
             longer = mentions[other]
-            end = longer.start + longer.length
-            if other == part.first_mention or end < own.start + own.length or rows[longer.phrase] == NONE:
+            whole, end = rows[longer.phrase], longer.start + longer.length
+            if other == part.first_mention or end < own.start + own.length or whole == NONE:
                 continue
-            is_name = words[word_ids[longer.start]].flags & words[word_ids[end - 1]].flags & CAPITALISED
-            if is_name and records[longer.phrase].count == part.count and features[rows[longer.phrase], _WHOLE]:
-                scores[rows[longer.phrase]] = max(scores[rows[longer.phrase]], chances[row])
-                is_name_part[row] = True
-    for row in range(len(members)):
-        if is_enclosed[row]:
-            scores[row] *= 0 if is_name_part[row] else _ENCLOSED_FACTOR
-        elif features[row, _ONE_WORD] and not features[row, _WHOLE] and not is_term[row]:
-            scores[row] *= _MODIFIER_FACTOR
-    return scores
+            if records[longer.phrase].count == part.count and features[whole, _WHOLE]:
+                factors[row] = min(factors[row], _ENCLOSED_FACTOR)
+                is_capitalised = words[word_ids[longer.start]].flags & words[word_ids[end - 1]].flags & CAPITALISED
+                # In a heading, capitals do not tell a name.
+                if is_capitalised and features[row, _IN_HEADING] < 1:
+                    scores[whole], factors[row] = max(scores[whole], chances[row]), 0
+    return scores * factors
