@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from es_ake import RefusedError, Rescorer, rescore
 from es_ake.vocabulary.build import build_vocabulary
 
-TEXT = "Insulin pumps quickly lower blood sugar in the morning."
+TEXT = "The insulin pumps can quickly lower blood sugar in the morning."
 
 
 @pytest.fixture(scope="module")

@@ -69,12 +69,16 @@ class PhraseListMethod(SteppedMethod):
     def phrases(self, text: str, language: str) -> Iterable[tuple[str, float]]:
         """One text's (phrase, score) pairs."""
 
+    def texts(self, batch: Batch, masked: Array) -> Iterable[str]:
+        """What `phrases` is given."""
+        return texts_without(batch, masked)
+
     def score(self, batch: Batch) -> Scored:
         """Give each phrase the best score of its spellings."""
         masked = is_boilerplate(batch, self.profile)
         lists = [
             checked_pairs(self.phrases(text, batch.language.code) if text.strip() else ())
-            for text in texts_without(batch, masked)
+            for text in self.texts(batch, masked)
         ]
         phrases, numbers = locate(batch, [wanted for wanted, _ in lists], masked)
         scores = np.zeros(len(phrases.records))

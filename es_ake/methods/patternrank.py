@@ -10,14 +10,15 @@ from typing import Annotated, Literal
 import numpy as np
 from msgspec import Meta
 
+from es_ake.kernels import Array
 from es_ake.methods.base import Shortlist
 from es_ake.methods.encoder import Encoder
 from es_ake.methods.patterns import chunk, content_letters
 from es_ake.methods.steps import Scored, SteppedMethod, best_phrases, read_options
-from es_ake.methods.terms import ANYWHERE, is_boilerplate, is_content, texts_without
+from es_ake.methods.terms import ANYWHERE, find_terms, is_boilerplate, is_content, texts_of, texts_without
 from es_ake.profile import Profile
 from es_ake.settings import ExtractorSettings, Settings, Steps
-from es_ake.text.batch import Batch
+from es_ake.text.batch import Batch, Tokens
 from es_ake.text.phrases import Phrases, find_phrases
 from es_ake.text.roles import PARTICIPLE
 from es_ake.text.words import HYPHENATED
@@ -25,6 +26,7 @@ from es_ake.text.words import HYPHENATED
 # H is a hyphenated word. The bounds keep the search linear in a long run of adjectives.
 _PATTERNS = {"pos": re.compile(rb"HN*|[GP]?J{0,20}N+"), "noun-phrases": re.compile(rb"J{0,20}N+")}
 _LONGEST_PHRASE, _LONGEST_NGRAM = 8, 3
+_PASSAGE_TOKENS = 250
 
 
 class Options(Settings, frozen=True):
@@ -34,7 +36,7 @@ class Options(Settings, frozen=True):
     candidates: Literal["noun-phrases", "pos", "ngrams"] = "noun-phrases"
     quantise: bool = True
     full_text: bool = False
-    """Whether the encoder reads all of a document, or only its nouns and adjectives, which is twice as fast."""
+    """Whether the encoder reads all of a document, or only its gist, which is under half as long."""
     most_pieces: Annotated[int, Meta(ge=1, le=100_000)] = 16
     most_phrases: Annotated[int, Meta(ge=1, le=100_000)] = 300
     """A long document's commonest phrases are encoded, up to this many."""
@@ -43,7 +45,7 @@ class Options(Settings, frozen=True):
 class PatternRank(SteppedMethod):
     """Scores are cosines, moved to between 0 and 1."""
 
-    default_steps = Steps(pattern="whole", thesaurus_factor=1.2, wikipedia_factor=1.1)
+    default_steps = Steps(pattern="whole", thesaurus_factor=1.2, wikipedia_factor=1.05)
 
     def __init__(self, settings: ExtractorSettings, profile: Profile | None) -> None:
         super().__init__(settings, profile)
@@ -62,8 +64,7 @@ class PatternRank(SteppedMethod):
         wordings = encoded.wordings(np.arange(len(encoded.members)))[0]
         vectors = self._encoder.phrases([wording.lower() for wording in wordings])
 
-        is_minor = (batch.tokens.roles > PARTICIPLE) | (batch.tokens.uses == 0)
-        unread = is_boilerplate(batch, self.profile) if options.full_text else is_minor
+        unread = is_boilerplate(batch, self.profile) if options.full_text else ~_is_gist(batch.tokens)
         documents = self._encoder.documents(list(texts_without(batch, unread)), options.most_pieces)
         scores = np.zeros(len(counts))
         scores[encoded.members] = 0.5 + 0.5 * (vectors * documents[encoded.texts]).sum(axis=1)
@@ -78,3 +79,12 @@ class PatternRank(SteppedMethod):
         if candidates == "pos":
             letters[(tokens.words["flags"][tokens.word_ids] & HYPHENATED != 0) & (tokens.uses != 0)] = ord("H")
         return chunk(tokens, letters, _PATTERNS[candidates], _LONGEST_PHRASE)
+
+
+def _is_gist(tokens: Tokens) -> Array:
+    """Which tokens are a noun or an adjective that their passage has not yet used."""
+    places = np.arange(len(tokens.uses)) - tokens.bounds[texts_of(tokens.bounds)]
+    passages = tokens._replace(bounds=np.append((places % _PASSAGE_TOKENS == 0).nonzero()[0], len(places)))
+    is_gist = np.zeros(len(places), np.bool_)
+    is_gist[find_terms(passages, (tokens.roles <= PARTICIPLE) & (tokens.uses != 0), by="key_hash").first_tokens] = True
+    return is_gist

@@ -4,21 +4,30 @@ Campos et al., "YAKE! Keyword extraction from single documents using multiple lo
 """
 
 import re
+from collections.abc import Iterable
 from functools import cache
 from importlib.metadata import version
+from itertools import pairwise
 from typing import Annotated
 
+import numpy as np
 from msgspec import Meta
 from yake import KeywordExtractor
 from yake.data import DataCore
 
+from es_ake.kernels import Array
 from es_ake.methods.external import PhraseListMethod
 from es_ake.methods.steps import read_options
+from es_ake.methods.terms import key_lengths
 from es_ake.profile import Profile
 from es_ake.settings import ExtractorSettings, Settings, Steps
+from es_ake.text.batch import Batch
+from es_ake.text.roles import CONTINUES, STOP
 
 _FULL_STOP = re.compile(r"[.!?](?:(?<=[a-z]{4}.)(?P<sure> )(?=[A-Z])|[^\w\s]{0,9}\s)")
 _LONGEST_SENTENCE = 2000
+_UNSPACED = ("ja", "km", "lo", "my", "th", "zh")
+_FILLER = "\u01c3"  # a letter that has no case
 
 
 class Options(Settings, frozen=True):
@@ -63,6 +72,17 @@ class Yake(PhraseListMethod):
         options = read_options(Options(), settings)
         self._config = {"n": options.longest, "windows_size": options.window}
 
+    def texts(self, batch: Batch, masked: Array) -> Iterable[str]:
+        """yake needs spaces between words, and takes any word of under three characters for a stop word."""
+        if batch.language.code not in _UNSPACED:
+            return super().texts(batch, masked)
+        tokens, text = batch.tokens, batch.chars.tobytes().decode("utf-32-le")
+        is_word = (key_lengths(tokens) > 0) & ~masked
+        endings = np.select([tokens.uses & CONTINUES != 0, is_word, tokens.roles == STOP], [_FILLER, "", "."], ",")
+        spans = zip(batch.starts.tolist(), np.where(is_word, batch.ends, 0).tolist(), endings.tolist(), strict=True)
+        words = [text[start:end] + ending for start, end, ending in spans]
+        return (" ".join(words[start:end]) for start, end in pairwise(tokens.bounds))
+
     def phrases(self, text: str, language: str) -> list[tuple[str, float]]:
         """One text's best candidates."""
         # `extract_keywords` would return an empty list for any error, and compare every pair of keywords.
@@ -71,7 +91,8 @@ class Yake(PhraseListMethod):
         document.build_mult_terms_features()
         # Two inner stop words can turn a score negative, which yake takes for the best.
         pairs = [(found.kw, found.h) for found in document.candidates.values() if found.is_valid() and found.h > 0]
-        return sorted(pairs, key=lambda pair: pair[1])[: self.most_candidates]
+        best = sorted(pairs, key=lambda pair: pair[1])[: self.most_candidates]
+        return [(phrase.replace(_FILLER, ""), score) for phrase, score in best] if language in _UNSPACED else best
 
     def checksums(self) -> dict[str, str]:
         """Releases of yake score differently."""

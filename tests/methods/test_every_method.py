@@ -55,7 +55,13 @@ def test_no_phrase_crosses_parts(method, scores_of):
 def test_other_languages(method, scores_of):
     french = "Les panneaux solaires produisent de l'électricité. Le rendement des panneaux solaires baisse en hiver."
     assert any("panneaux" in phrase for phrase in scores_of(method, french, language="fr"))
-    assert all(len(phrase) <= 10 for phrase in scores_of(method, CHINESE, language="zh"))
+    for code, text, topic in (
+        ("zh", CHINESE, "太阳能"),
+        ("ja", "太陽電池の変換効率を測定し、太陽電池の性能を調べた。", "太陽"),
+    ):
+        found = scores_of(method, text, language=code)
+        assert any(topic in phrase for phrase in found)
+        assert max(map(len, found)) <= 12
 
 
 def test_boilerplate_is_never_a_keyword(method, scores_of):

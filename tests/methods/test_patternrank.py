@@ -27,7 +27,15 @@ def test_the_patterns_differ(scores_of):
 @pytest.mark.parametrize("most_pieces", [3, 100])
 def test_the_end_of_a_long_document_counts(scores_of, most_pieces):
     text = "The bread is here. " * 600 + "The inverter is here. " * 2000
-    assert list(scores_of("patternrank", text, options={"most_pieces": most_pieces})) == ["inverter", "bread"]
+    options = {"most_pieces": most_pieces, "full_text": True}
+    assert list(scores_of("patternrank", text, options=options)) == ["inverter", "bread"]
+
+
+def test_the_gist_counts_a_word_once_a_passage(scores_of):
+    near = scores_of("patternrank", "The bread is here. " + "The inverter is here. " * 5)
+    assert near["bread"] == pytest.approx(near["inverter"], abs=0.01)
+    far = scores_of("patternrank", "The bread is here. " + "The inverter is here. " * 500)
+    assert far["inverter"] > far["bread"] + 0.2
 
 
 def test_quantised_vectors_are_close(encoder, encoder_folder):
