@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from es_ake.errors import RefusedError
 from es_ake.search.layout import Layout
+from es_ake.settings import context_key
 
 LONGEST_TEXT = 1000
 MOST_FILTERS = 30
@@ -52,7 +53,7 @@ def keyword_spellings(typed: str) -> Iterator[str]:
 def context_spellings(typed: str) -> Iterator[str]:
     """The names that a typed context may stand for, likeliest first."""
     yield typed
-    yield "_".join(typed.lower().replace("-", " ").split())
+    yield context_key(typed)
 
 
 def as_dsl(query: Query, layout: Layout) -> dict[str, Any]:

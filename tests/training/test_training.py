@@ -1,6 +1,7 @@
 import random
 
 import numpy as np
+import pytest
 
 from es_ake import Extractor
 from es_ake.methods.default.network import evaluate
@@ -35,3 +36,8 @@ def test_the_network_agrees_with_numpy_and_treats_every_row_alike():
     outputs = evaluate(layers, inputs)
     assert np.allclose(outputs, np.maximum(inputs @ first.T + first_biases, 0) @ second.T + second_biases, atol=1e-5)
     assert all(np.array_equal(evaluate(layers, inputs[row : row + 1])[0], outputs[row]) for row in range(11))
+
+
+def test_a_network_of_another_width_is_an_error():
+    with pytest.raises(ValueError, match="cannot take 9 inputs"):
+        evaluate(random_layers([8, 1], np.random.default_rng(0)), np.zeros((1, 9), np.float32))

@@ -15,6 +15,8 @@ _BLOCK = 4
 def evaluate(layers: Layers, inputs: Array) -> Array:
     """The network's outputs for each row of `inputs`."""
     for number, (weights, biases) in enumerate(layers, 1):
+        if weights.shape != (len(biases), inputs.shape[1]):
+            raise ValueError(f"A layer of shape {weights.shape} cannot take {inputs.shape[1]} inputs. Train it again.")
         inputs = _dense(inputs, weights, biases, np.float32(0 if number < len(layers) else -np.inf))
     return inputs
 
