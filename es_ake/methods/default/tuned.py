@@ -28,6 +28,8 @@ UNLISTED_ODDS = -1.5
 """Stands in for them where it gave none."""
 
 _LEAST_SHORTLISTED, _LEAST_ADDED = 0.005, 0.05
+_LEAST_SHARE_OF_BEST = 0.15
+"""Where tags are few and sure, unlikely ones would otherwise fill the places left over."""
 _SPARE_PLACES = 8
 _REMEMBERED_LABELS = 1 << 15
 
@@ -132,11 +134,11 @@ def _worth_keeping(candidates: Array, bounds: Array, scores: Array, default_scor
     """Each text's best candidates, in order of position."""
     is_kept = np.empty(len(scores), np.bool_)
     for text in range(len(bounds) - 1):
-        count = 0
+        count, best = 0, 0.0
         for place in bounds[text] + best_first(scores[bounds[text] : bounds[text + 1]]):
-            row = candidates[place].row
+            row, best = candidates[place].row, max(best, scores[place])
             if row == NONE:
-                is_likely = scores[place] >= _LEAST_ADDED
+                is_likely = scores[place] >= max(_LEAST_ADDED, _LEAST_SHARE_OF_BEST * best)
             else:
                 # What the default would keep stays, so that a text unlike the tagged ones still gets keywords.
                 is_likely = max(scores[place], default_scores[row]) >= _LEAST_SHORTLISTED
