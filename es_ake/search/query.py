@@ -12,6 +12,8 @@ from es_ake.settings import context_key
 LONGEST_TEXT = 1000
 MOST_FILTERS = 30
 LONGEST_PREFIX = 100
+# These fold plurals. Each also folds spaces and letter forms as every other language does.
+_FOLDING_LANGUAGES = ("fr", "es", "pt", "de")
 
 
 class QueryError(RefusedError):
@@ -42,12 +44,20 @@ def sendable(text: str) -> str:
 def keyword_spellings(typed: str) -> Iterator[str]:
     """The values that a typed keyword may stand for, likeliest first."""
     yield typed
+    yield typed.strip().lower()
     # Loading the lexicon takes longer than most searches, and a value typed exactly has no need of it.
     from es_ake.text.keys import facet_value
 
     if value := facet_value(typed):
         yield value
-    yield typed.strip().lower()
+
+
+def filter_spellings(typed: str) -> Iterator[str]:
+    """A keyword's spellings, then its values in other languages, for use only until one is found in the index."""
+    yield from keyword_spellings(typed)
+    from es_ake.text.keys import facet_value
+
+    yield from filter(None, (facet_value(typed, language) for language in _FOLDING_LANGUAGES))
 
 
 def context_spellings(typed: str) -> Iterator[str]:

@@ -17,6 +17,7 @@ from es_ake.search.query import (
     QueryError,
     as_dsl,
     context_spellings,
+    filter_spellings,
     keyword_spellings,
     prefix_pattern,
     sendable,
@@ -130,7 +131,7 @@ class Searcher:
         return structs.replace(
             query,
             text=sendable(query.text).strip(),
-            keywords=self._values("keywords", query.keywords, keyword_spellings),
+            keywords=self._values("keywords", query.keywords, filter_spellings),
             contexts=self._values("context", query.contexts, context_spellings),
             concepts=tuple(map(sendable, query.concepts)),
         )

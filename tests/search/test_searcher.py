@@ -50,6 +50,21 @@ def test_filters_are_read_as_typed_and_all_apply(science):
     assert science.search(Query(keywords=["no such keyword"])).total == 0
 
 
+def test_filters_fold_in_other_languages(cluster, indices):
+    typed = {
+        "réseau social": "Réseaux sociaux",
+        "erneuerbare energie": "Erneuerbaren Energien",
+        "red neuronal": "redes neuronales",
+        "eleição": "Eleições",
+        "web服务": "Web 服务",
+        "éducation": "Éducation",
+        "education": "Education",
+    }
+    searcher = Searcher(enriched(indices, [{"text": "x", "ake_keywords": [value]} for value in typed]), cluster)
+    for value, wording in typed.items():
+        assert [hit.keywords for hit in searcher.search(Query(keywords=[wording])).hits] == [[value]]
+
+
 def test_pages_hold_each_document_once(science):
     pages = [science.search(size=10, page=page) for page in (1, 2, 3)]
     assert sorted(int(hit.id) for page in pages for hit in page.hits) == list(range(len(SCIENCE)))
