@@ -43,7 +43,9 @@ def _select(
     for text in range(len(bounds) - 1):
         while bounds[text + 1] > bounds[text] and count - chosen_bounds[text] < top:
             best = bounds[text] + scores[bounds[text] : bounds[text + 1]].argmax()
-            if not scores[best] > 0 or scores[best] < min_score:
+            if np.isnan(scores[best]):  # argmax finds any NaN first.
+                raise ValueError("The method gave a score that is not a number.")
+            if scores[best] <= 0 or scores[best] < min_score:
                 break
             phrase = records[members[best]]
             if not is_whole[best] and _is_mostly_taken(mentions, phrase.first_mention, is_taken):

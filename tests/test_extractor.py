@@ -1,4 +1,5 @@
 import json
+import math
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -47,6 +48,22 @@ def values(text, **settings):
 @given(st.lists(prose | st.text(), max_size=6))
 def test_a_batch_equals_single_calls(extractor, texts):
     assert list(extractor.extract_many(texts)) == [extractor.extract(text) for text in texts]
+
+
+@pytest.mark.parametrize("text", ["\n(SVM) kernels need tuning.", f"\n{SOIL}"])
+@pytest.mark.parametrize("neighbour", ["We train a support vector machine", "Keywords: terraces"])
+def test_a_text_that_opens_with_a_line_break_does_not_continue_its_neighbour(extractor, neighbour, text):
+    assert list(extractor.extract_many([neighbour, text]))[1] == extractor.extract(text)
+
+
+def test_letters_that_fold_to_nothing_are_no_keyword():
+    assert values("The ﾞﾟ of the soil", language="en") == ["soil"]
+
+
+def test_a_score_that_is_not_a_number_is_an_error_and_not_an_empty_list(monkeypatch):
+    monkeypatch.setattr("es_ake.methods.default.ranker.probabilities", lambda odds: odds.astype(float) * math.nan)
+    with pytest.raises(ValueError, match="not a number"):
+        Extractor().extract(SOIL)
 
 
 @given(prose | st.text(st.characters()))
@@ -110,7 +127,8 @@ def test_top_and_min_score_cut_the_same_list(extractor):
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
-        ({"topp": 3}, "topp"),
+        ({"topp": 3}, "no setting 'topp'. Choose from: method, top, "),
+        ({"curation": {"block": ["x"]}}, "no setting 'block'. Choose from: blocked, "),
         ({"top": 0}, "top"),
         ({"method": "magic"}, "The methods are"),
         ({"context": "cookery"}, "Choose from"),

@@ -77,6 +77,7 @@ class English:
         if word.isalpha():
             first_row = last_row = lexicon.rows.get(key, UNKNOWN)
             stem = lexicon.families[last_row]
+            role = role if key else roles.OTHER  # A few letters, such as the kana voicing marks, fold to nothing.
         else:
             pieces = key.split(" ")
             first_row, last_row = lexicon.rows.get(pieces[0], UNKNOWN), lexicon.rows.get(pieces[-1], UNKNOWN)

@@ -10,7 +10,10 @@ from es_ake.kernels import Array, inlined, kernel
 from es_ake.text.characters import DIGIT, LOWER, NEWLINE, SPACE, SYMBOL, UPPER
 
 NO_BREAK, SENTENCE, LINE, PARAGRAPH = range(4)
-"""What comes before a token. No phrase crosses a break."""
+"""What comes before a token. No phrase crosses a break.
+
+A text always opens with PARAGRAPH, which is all that keeps some kernels from reading on into its neighbour.
+"""
 
 LONGEST_WORD = 48
 PADDING = "\n" * 4
@@ -55,7 +58,7 @@ def tokenise(chars: Array, classes: Array, text_starts: Array, text_ends: Array)
                     newlines == 1 and line_length >= _SHORTEST_WRAPPED_LINE and (kinds[position] == LOWER or is_full)
                 )
                 wrapped_length = line_length if wraps else 0
-                pending = pending if wraps else LINE if newlines == 1 else PARAGRAPH
+                pending = pending if wraps else max(pending, LINE if newlines == 1 else PARAGRAPH)
             if position >= chunk_end:
                 chunk_end, noise_start, noise_end = _scan_chunk(chars, kinds, position)
 
