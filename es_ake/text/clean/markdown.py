@@ -20,6 +20,7 @@ _MARKS = {
 _FENCE = re.compile(r"^[ >]{0,8}+(?:`{3,}|~~~)[ \w+#-]{0,30}$", re.MULTILINE)
 _FRONT_MATTER = re.compile(r"---\n(?=[\w-]+:)((?:.*\n){1,50}?)---\n")
 _TITLE = re.compile(r"^(?:title|description|summary): +(.+)", re.MULTILINE)
+_TABLE_RULE = re.compile(r"\|[ \t|:-]*")
 _INLINE = frozenset(["Emphasis", "Strong", "Strikethrough", "Link"])
 
 SIGNS = frozenset([*_MARKS, "~"])
@@ -29,6 +30,7 @@ SIGNS = frozenset([*_MARKS, "~"])
 _CHARACTERS_A_MARK = 1500
 # The parser returns all events at once, so a long text is read in pieces.
 _PIECE = 100_000
+_MOST_CELLS_A_CHARACTER = 4
 
 
 def is_markdown(text: str) -> bool:
@@ -98,7 +100,11 @@ def _events(text: str) -> Iterator[tuple[str, Any, int, int]]:
     """The parser's events, flat: a kind, what it carries, a start and an end. An element's kind is its name."""
     import pyromark
 
-    options = pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_TASKLISTS | pyromark.Options.ENABLE_STRIKETHROUGH
+    options = pyromark.Options.ENABLE_TASKLISTS | pyromark.Options.ENABLE_STRIKETHROUGH
+    # The parser pads each row to its table's width, so a wide header over many short lines would fill the memory.
+    columns = max((rule.count("|") for rule in _TABLE_RULE.findall(text)), default=0)
+    if columns * text.count("\n") <= _MOST_CELLS_A_CHARACTER * len(text):
+        options |= pyromark.Options.ENABLE_TABLES
     # The parser counts bytes, which in ASCII are characters.
     for event, span in pyromark.events_with_range(text.encode("ascii", "replace").decode(), options=options):
         kind, detail = _variant(event)

@@ -99,6 +99,11 @@ def test_markdown(markdown, expected):
     assert blocks(markdown) == expected
 
 
+def test_a_table_that_would_be_mostly_padding_is_read_as_text():
+    table = "|a" * 300 + "\n" + "|-" * 300 + "\n" + "oats\n" * 300
+    assert clean(f"# Crops\n\n**Rye**\n\n{table}").text.split() == ["Crops", "Rye", *table.split()]
+
+
 def test_long_markdown_loses_no_prose_and_keeps_no_code():
     text = clean("## Oats\n\nRye grows.\n\n```\nx = 1\n\ny = 2\n```\n\n" * 6000).text
     assert (text.count("Rye grows."), text.count("=")) == (6000, 0)
