@@ -7,6 +7,7 @@ from pathlib import Path
 
 from es_ake.errors import RefusedError
 from es_ake.settings import context_key
+from es_ake.text.languages import codes
 
 log = logging.getLogger(__name__)
 
@@ -22,10 +23,10 @@ ENGLISH_ONLY = ("mesh", "cso")
 
 
 def language_code(language: str) -> str:
-    """The plain code of a language: `en` for `en-GB`."""
-    if not (code := re.fullmatch(r"([a-z]{2,3})([-_]\w+)*", language.strip().lower(), re.ASCII)):
+    """The code that documents in a language get, since a vocabulary under any other would never be used."""
+    if not (code := codes.language_code(language)):
         raise RefusedError(f"{language!r} is not a language code. Use one such as en, fr or zh.")
-    return code[1]
+    return code
 
 
 def context_names(contexts: Iterable[str]) -> tuple[str, ...]:

@@ -63,6 +63,12 @@ def test_rdf_xml_may_abbreviate_with_entities(build):
     assert vocabulary.concept(0).id == "http://example.org/tide"
 
 
+@pytest.mark.parametrize(("typed", "code"), [("fra", "fr"), ("French", "fr"), ("nb", "no")])
+def test_a_vocabulary_gets_the_language_code_that_documents_get(build, typed, code):
+    vocabulary = build("a.ttl", SKOS.replace("@fr", "@nb" if typed == "nb" else "@fr"), language=typed)
+    assert (vocabulary.language, describe(vocabulary, "cultures")[0]) == (code, "Cultures")
+
+
 def test_skos_labels_are_chosen_by_language(build, tmp_path):
     build("a.ttl", SKOS, "agrovoc")
     french = build("a.ttl", SKOS.replace("é", "e\u0301"), "agrovoc", language="fr-FR")

@@ -10,6 +10,7 @@ from pyoxigraph import BlankNode, Literal, NamedNode, RdfFormat
 
 from es_ake.files import FileError, Stream
 from es_ake.files.streams import is_undecoded
+from es_ake.text.languages.codes import plain_code
 from es_ake.vocabulary.formats.guarded_xml import GuardedXml
 from es_ake.vocabulary.thesaurus import Thesaurus
 
@@ -95,7 +96,7 @@ def _cso_triples(stream: Stream) -> Iterator[_Triple]:
 def _add_concepts(triples: Iterable[_Triple], thesaurus: Thesaurus) -> None:
     pairs: defaultdict[str, list[tuple[str, str]]] = defaultdict(list)
     for subject, relation, value, language in triples:
-        in_language = not language or language.lower().partition("-")[0] == thesaurus.language
+        in_language = not language or plain_code(language.lower()) == thesaurus.language
         if in_language and (relation != "type" or value in _CONCEPT_TYPES or value in _GROUP_TYPES):
             pairs[relation].append((subject, value))
 
