@@ -11,7 +11,7 @@ import numpy as np
 from es_ake.kernels import Array, empty_slots, find_slot, kernel
 from es_ake.text.batch import Batch
 from es_ake.text.roles import BY_TAG
-from es_ake.text.words import WORD, hash_keys, key_lines
+from es_ake.text.words import words_with_keys
 
 _OPENING_TOKENS = 200
 _SAMPLED_TOKENS = 600
@@ -39,9 +39,7 @@ def word_bags(batch: Batch) -> Bags:
 
 def word_hashes(keys: Sequence[str]) -> Array:
     """What a bag holds for the words that have these keys."""
-    words = np.zeros(len(keys), WORD)
-    hash_keys(words, key_lines(keys), 0)
-    return _shortened(words["key_hash"])
+    return _shortened(words_with_keys(keys)["key_hash"])
 
 
 def _shortened(hashes: Array) -> Array:

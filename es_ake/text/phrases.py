@@ -9,7 +9,7 @@ from es_ake.kernels import HASH_BASE, Array, empty_slots, find_slot, inlined, ke
 from es_ake.text.batch import Tokens
 from es_ake.text.roles import BRACKET, CLOSES, COMMA, CONNECTS, CONTINUES, NUMERAL, OPENS, STANDS_ALONE, STOP
 from es_ake.text.tokeniser import PARAGRAPH
-from es_ake.text.words import ALL_CAPITALS, FUNCTION, INNER_CAPITALS, WORD, hash_keys, key_lines
+from es_ake.text.words import ALL_CAPITALS, FUNCTION, INNER_CAPITALS, words_with_keys
 
 PHRASE = np.dtype(
     [
@@ -48,8 +48,7 @@ class Phrases(NamedTuple):
 
 def key_hashes(keys: Sequence[str]) -> Array:
     """The `hash` that phrases with these keys have."""
-    words = np.zeros(len(keys), WORD)
-    hash_keys(words, key_lines(keys), 0)
+    words = words_with_keys(keys)
     hashes: Array = HASH_BASE * words["key_shift"] + words["key_hash"]
     return hashes
 

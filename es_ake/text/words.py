@@ -136,6 +136,13 @@ def key_lines(keys: Sequence[str]) -> Array:
     return np.frombuffer(bytearray("\n".join([*keys, ""]), "utf-8"), np.uint8)
 
 
+def words_with_keys(keys: Sequence[str]) -> Array:
+    """A WORD for each key, with only its key fields filled in."""
+    words = np.zeros(len(keys), WORD)
+    hash_keys(words, key_lines(keys), 0)
+    return words
+
+
 @kernel
 def _intern(
     chars: Array, starts: Array, ends: Array, noise: Array, slots: Array, slot_ids: Array, size: int
