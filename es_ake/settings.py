@@ -30,7 +30,15 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_def
         try:
             return msgspec.convert(merged(self.as_dict(), msgspec.to_builtins(dict(changes))), type(self))
         except (msgspec.ValidationError, TypeError) as error:
+            self._refuse_unknown(changes)
             raise RefusedError(f"Bad setting: {error}") from error
+
+    def _refuse_unknown(self, changes: Mapping[str, Any]) -> None:
+        for name, value in changes.items():
+            if name not in self.__struct_fields__:
+                raise RefusedError(f"There is no setting {name!r}. Choose from: {', '.join(self.__struct_fields__)}.")
+            if isinstance(group := getattr(self, name), Settings) and isinstance(value, Mapping):
+                group._refuse_unknown(value)
 
 
 class Steps(Settings, frozen=True):

@@ -3,7 +3,6 @@ import math
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import msgspec
 import pytest
@@ -13,9 +12,8 @@ from hypothesis import strategies as st
 from es_ake import Concept, Extractor, RefusedError
 from es_ake.text.keys import facet_value
 from es_ake.vocabulary.build import build_vocabulary
+from tests.tagged import DOCUMENTS
 
-SAMPLES = Path(__file__).parents[1] / "scripts/samples/documents.jsonl"
-DOCUMENTS = [[found["title"], found["text"]] for found in map(json.loads, SAMPLES.read_bytes().splitlines())]
 HOTELS = "The annual report lists each hotel. A boutique hotel suffers from annual rainfall, says the annual report."
 SOIL = "Farmers fight soil erosion with cover crops. The terraces and hedges also slow the runoff."
 
