@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, TypeVar
 
 from es_ake.errors import RefusedError
+from es_ake.grouping import bounded_groups
 from es_ake.results import Document, Result
 
 if TYPE_CHECKING:
@@ -17,16 +18,7 @@ BATCH_CHARS = 1_000_000
 
 def batches(items: Iterable[T], parts_of: Callable[[T], Sequence[str]]) -> Iterator[list[T]]:
     """Group items, with a bound on their number and on their text."""
-    batch: list[T] = []
-    size = 0
-    for item in items:
-        batch.append(item)
-        size += sum(map(len, parts_of(item)))
-        if len(batch) == BATCH_DOCUMENTS or size >= BATCH_CHARS:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
+    return bounded_groups(items, lambda item: sum(map(len, parts_of(item))), BATCH_DOCUMENTS, BATCH_CHARS)
 
 
 def extract_each(

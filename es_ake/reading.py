@@ -7,6 +7,7 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from es_ake.errors import RefusedError
+from es_ake.grouping import bounded_groups
 from es_ake.results import Document
 from es_ake.text.batch import Batch, Language
 from es_ake.text.clean import Cleaned, clean
@@ -88,13 +89,4 @@ def in_groups(documents: Iterable[Document]) -> Iterator[list[Document]]:
     """Documents in groups of the size that is fastest to work on."""
     if isinstance(documents, str):
         raise TypeError("Several documents are needed here, not one string.")
-    group: list[Document] = []
-    size = 0
-    for document in documents:
-        group.append(document)
-        size += size_of(document)
-        if size >= _GROUP_CHARS or len(group) == _GROUP_DOCUMENTS:
-            yield group
-            group, size = [], 0
-    if group:
-        yield group
+    return bounded_groups(documents, size_of, _GROUP_DOCUMENTS, _GROUP_CHARS)
