@@ -1,15 +1,12 @@
-import json
 import random
-from pathlib import Path
 
 import numpy as np
 import pytest
 from nltk.tag.perceptron import PerceptronTagger
 
 from es_ake.text.tagger import HISTORY, STRING_TEMPLATES, TAGS, english_tagger
+from tests.tagged import DOCUMENTS
 from tests.text.columns import read, sentences
-
-SAMPLES = Path(__file__).parents[2] / "scripts/samples/documents.jsonl"
 
 
 @pytest.fixture(scope="module")
@@ -41,7 +38,7 @@ def nltk_tagger():
 
 
 def test_tags_equal_nltks_on_prose_and_on_shuffled_words(nltk_tagger):
-    texts = [json.loads(line)["text"] for line in SAMPLES.read_text(encoding="utf-8").splitlines()]
+    texts = [text for _, text in DOCUMENTS]
     shuffled = " ".join(texts).split()
     random.Random(0).shuffle(shuffled)
     batch = read(*texts, " ".join(shuffled), "1999 3rd -x x-1 İstanbul")
