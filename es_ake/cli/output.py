@@ -123,6 +123,9 @@ class Progress:
 
     def advance(self, count: int = 1) -> None:
         """Count finished work. Cheap enough to call for every document."""
+        if count and not self.done:
+            # The wait for the first result, such as compiling, says nothing of the pace.
+            self._started = self._shown = time.monotonic()
         self.done += count
         if (now := time.monotonic()) - self._shown >= self._interval:
             self._shown = now

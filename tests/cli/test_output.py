@@ -63,8 +63,9 @@ def test_progress_shows_the_rate_and_the_time_left(monkeypatch, capsys, caplog, 
     monkeypatch.setattr("sys.stderr.isatty", lambda: terminal)
     monkeypatch.setenv("TERM", "xterm")
     monkeypatch.setenv("COLUMNS", "120")
-    monkeypatch.setattr("time.monotonic", lambda: 0)
+    monkeypatch.setattr("time.monotonic", lambda: -60)
     with output.Progress("Reading", total=400) as progress:
+        monkeypatch.setattr("time.monotonic", lambda: 0)  # A slow start does not count against the rate.
         progress.advance(50)
         assert not caplog.text + capsys.readouterr().err
         monkeypatch.setattr("time.monotonic", lambda: 20)
