@@ -69,7 +69,7 @@ def inlined(function: Callable[_P, _R]) -> Callable[_P, _R]:
 class _Announcement(event.Listener):  # type: ignore[misc]
     """Explains the pause when the first kernel has to be compiled."""
 
-    message = "Compiling the kernels. This happens once, and takes under a minute."
+    message = "Compiling the kernels that this job needs. It takes under a minute, and they are kept for later runs."
 
     def on_start(self, compilation: Any) -> None:
         if self.message and compilation.data["dispatcher"].py_func.__module__.startswith("es_ake."):
