@@ -12,7 +12,7 @@ from es_ake.settings import Curation
 from es_ake.text.batch import Batch
 from es_ake.text.keys import term_key
 from es_ake.text.phrases import find_phrases, key_hashes
-from es_ake.text.roles import CLOSES, CONTINUES, OPENS, STANDS_ALONE
+from es_ake.text.roles import ANYWHERE
 from es_ake.vocabulary import Vocabulary
 
 
@@ -29,7 +29,7 @@ class _Listed:
         if self._hashes is None:
             return None
         words = batch.tokens.words.take(batch.tokens.word_ids)
-        has_key = (words["key_end"] > words["key_start"]) * np.uint8(OPENS | CONTINUES | CLOSES | STANDS_ALONE)
+        has_key = (words["key_end"] > words["key_start"]) * ANYWHERE
         phrases = find_phrases(batch.tokens._replace(uses=has_key | batch.tokens.uses), self._longest)
         members = np.isin(phrases.records["hash"], self._hashes).nonzero()[0].astype(np.int32)
         return Shortlist(batch, phrases, members, members.searchsorted(phrases.bounds))

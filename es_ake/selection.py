@@ -7,7 +7,7 @@ from es_ake.methods.base import Overlaps, Shortlist
 from es_ake.text.phrases import NONE, Phrases
 
 _NEWLINE, _SPACE = map(ord, "\n ")
-_MOSTLY = 0.7
+_MOSTLY, _LEAST_MARGIN = 0.7, 1.15
 
 
 def select(
@@ -60,10 +60,10 @@ def _select(
                 if stems[row] == stems[best] or members[row] == phrase.twin:
                     scores[row] = 0
                 elif scores[row] > 0 and shared == word_bits[row] and _contains(lines, line_starts, best, row):
-                    scores[row] -= nesting_cost
+                    scores[row] = _nested(scores[row], nesting_cost)
                     is_whole[row] |= is_term[row]
                 elif scores[row] > 0 and shared == word_bits[best] and _contains(lines, line_starts, row, best):
-                    scores[row] -= nesting_cost
+                    scores[row] = _nested(scores[row], nesting_cost)
                     is_whole[row] = True
         chosen_bounds[text + 1] = count
     return chosen[:count], chosen_scores[:count], chosen_bounds
@@ -83,6 +83,12 @@ def _index_lines(lines: Array, count: int) -> tuple[Array, Array]:
         else:
             word = (31 * word + lines[position]) & 0xFFFFFF
     return starts, word_bits
+
+
+@inlined
+def _nested(score: float, cost: float) -> float:
+    """What is left of a score. A phrase that barely pays the cost would only fill a slot."""
+    return score - cost if score > _LEAST_MARGIN * cost else 0.0
 
 
 @inlined

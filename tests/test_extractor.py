@@ -219,3 +219,10 @@ def test_an_excluded_branch_yields_no_keyword(home, context):
     found = values(SOIL, home=home, context=context, curation={"excluded_branches": ["Landforms"]})
     assert "hedge" in found
     assert "terrace" not in found
+
+
+def test_thousands_of_labels_that_share_a_word_give_it_one_concept_at_most(tmp_path):
+    (tmp_path / "people.txt").write_text("".join(f"Miller, X{number}\n" for number in range(3000)))
+    build_vocabulary("people", tmp_path / "people.txt", tmp_path)
+    found = by_value(Extractor(home=tmp_path).extract("A lecture by X17 Miller on pottery. The miller left."))
+    assert [keyword.concept.label for keyword in found.values() if keyword.concept] == ["Miller, X17"]

@@ -11,9 +11,8 @@ from es_ake.kernels import Array, empty_slots, find_slot, kernel
 from es_ake.profile import Profile
 from es_ake.text.batch import Batch, Tokens
 from es_ake.text.phrases import NONE, Phrases
-from es_ake.text.roles import BY_TAG, CLOSES, CONTINUES, NAME, OPENS, STANDS_ALONE
+from es_ake.text.roles import BY_TAG, NAME
 
-ANYWHERE = np.uint8(OPENS | CONTINUES | CLOSES | STANDS_ALONE)
 """The uses of a token that may take any place in a phrase."""
 
 

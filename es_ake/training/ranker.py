@@ -27,10 +27,11 @@ class Recipe(NamedTuple):
 
     screen_units: tuple[int, ...] = (32,)
     rank_units: tuple[int, ...] = (128, 48)
-    screen: Schedule = Schedule(steps=1200, learning_rate=1e-2, weight_decay=0.02, dropout=0)
+    screen: Schedule = Schedule(steps=800, learning_rate=1e-2, weight_decay=0.02, dropout=0)
     rank: Schedule = Schedule(
-        steps=10_000, weight_decay=0.25, dropout=0.15, noise=0.27, noisy_columns=slice(COLUMN["phrase 0"], None)
+        steps=2800, weight_decay=0.5, dropout=0.15, noise=0.3, noisy_columns=slice(COLUMN["phrase 0"], None)
     )
+    """Longer fitting scores better on the training collections, and worse on any other."""
 
 
 def train(documents: Sequence[Labelled], weights: Array, extractor: Extractor, recipe: Recipe, seed: int) -> Model:

@@ -1,4 +1,4 @@
-"""Lowering the parts of phrases, which indexers often pick but which make poor facets."""
+"""Lowering single words and the parts of phrases, which indexers often pick but which make poor facets."""
 
 import numpy as np
 
@@ -8,9 +8,9 @@ from es_ake.text.batch import Tokens
 from es_ake.text.phrases import NONE, Phrases
 from es_ake.text.words import CAPITALISED
 
-_MODIFIER_FACTOR, _ENCLOSED_FACTOR = 0.55, 0.4
+_PLAIN_WORD_FACTOR, _MODIFIER_FACTOR, _ENCLOSED_FACTOR = 0.72, 0.6, 0.4
 _WHOLE, _ONE_WORD, _ENCLOSED = COLUMN["whole"], COLUMN["one word"], COLUMN["enclosed"]
-_IN_HEADING = COLUMN["in a heading"]
+_IN_HEADING, _ACRONYM, _DIGIT = COLUMN["in a heading"], COLUMN["acronym"], COLUMN["digit"]
 
 
 @kernel
@@ -19,8 +19,9 @@ def favour_whole_phrases(
 ) -> Array:
     """The scores of a shortlist, given the network's chances.
 
-    A word that only ever modifies another is lowered, and so is a phrase that is repeated only inside a longer one. If
-    that one is a name, it takes the score of its part.
+    A plain word that is no thesaurus term is lowered, because collections differ most in whether they want those, and
+    more so if it only ever modifies another. So is a phrase that is repeated only inside a longer one. If that one is
+    a name, it takes the score of its part.
     """
     words, word_ids = tokens.words, tokens.word_ids
     _, records, mentions, mentions_at = phrases
@@ -29,8 +30,9 @@ def favour_whole_phrases(
         rows[members[row]] = row
     scores, factors = chances.copy(), np.ones(len(members))
     for row in range(len(members)):
-        if features[row, _ONE_WORD] and not features[row, _WHOLE] and not is_term[row]:
-            factors[row] = _MODIFIER_FACTOR
+        if features[row, _ONE_WORD] and not is_term[row]:
+            is_code = features[row, _ACRONYM] or features[row, _DIGIT]
+            factors[row] = (1 if is_code else _PLAIN_WORD_FACTOR) * (1 if features[row, _WHOLE] else _MODIFIER_FACTOR)
         if not features[row, _ENCLOSED]:
             continue
         part = records[members[row]]

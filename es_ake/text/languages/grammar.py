@@ -11,6 +11,7 @@ from es_ake.text.roles import (
     ADJECTIVE,
     ADVERB,
     AND,
+    ANYWHERE,
     BY_TAG,
     CLOSES,
     COMMA,
@@ -47,7 +48,6 @@ from es_ake.text.words import (
 PLAIN, NOUN_FIRST, NOUN_LAST, ANY_ORDER = range(4)
 """How phrases are built: by no rule, as "langue naturelle", as "natürliche Sprache", or from any content words."""
 
-_ANYWHERE = OPENS | CONTINUES | CLOSES | STANDS_ALONE
 _FOREIGN_WORDS_A_SENTENCE = 2
 _UNKNOWN, _NOUN, _NAME, _MOSTLY_NOUN = map(int, (Kind.UNKNOWN, Kind.NOUN, Kind.NAME, Kind.MOSTLY_NOUN))
 
@@ -166,10 +166,10 @@ def _uses(role: int, flags: int, kind: int, order: int, follows_noun: bool) -> i
     if flags & (ONE_LETTER | FUNCTION) == ONE_LETTER | FUNCTION:
         return CONTINUES | CLOSES
     if role <= GERUND:
-        uses = _ANYWHERE
+        uses = int(ANYWHERE)
     elif order == ANY_ORDER:
         # Chinese uses most verbs and adjectives as nouns too.
-        uses = 0 if kind == Kind.VERB or role == ADVERB else _ANYWHERE ^ (STANDS_ALONE if flags & ONE_LETTER else 0)
+        uses = 0 if kind == Kind.VERB or role == ADVERB else int(ANYWHERE) ^ (STANDS_ALONE if flags & ONE_LETTER else 0)
     elif role >= ADVERB:
         uses = 0
     else:
