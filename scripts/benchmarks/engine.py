@@ -5,6 +5,7 @@ Usage: python -m scripts.benchmarks.engine KEYWORD_SETS
 Vocabularies come from ES_AKE_HOME.
 """
 
+import multiprocessing
 import random
 import statistics
 import subprocess
@@ -44,9 +45,10 @@ def growth(extractor: Extractor, text: str) -> Iterator[list[object]]:
         yield [size, 1000 * seconds, round(1e9 * seconds / size)]
 
 
-def memory(extractor: Extractor, texts: list[str]) -> Iterator[list[object]]:
+def memory(folder: Path) -> list[list[object]]:
     """Each document is 40 real words from a random place, and three words that no other has."""
-    generator, words, done = random.Random(0), " ".join(texts).split(), 0
+    words = " ".join(document["input"] for document in read_set(folder, "dev", "pubmed")).split()
+    extractor, generator, done, rows = Extractor(), random.Random(0), 0, []
     starts = iter(lambda: generator.randrange(len(words)), None)
     documents = (f"{' '.join(words[at : at + 40])} zq{n}x Vr{n}k and w{n}-band" for n, at in enumerate(starts))
     for total in (100_000, 300_000, 1_000_000):
@@ -54,7 +56,8 @@ def memory(extractor: Extractor, texts: list[str]) -> Iterator[list[object]]:
         for number, _ in enumerate(extractor.extract_many(islice(documents, total - done))):
             peak = max(peak, psutil.Process().memory_info().rss) if number % 2000 == 0 else peak
         done = total
-        yield [total, peak >> 20]
+        rows.append([total, peak >> 20])
+    return rows
 
 
 def start_up(text: str) -> Iterator[list[object]]:
@@ -75,7 +78,8 @@ def main(folder: Path) -> None:
     print_table(["tokenising and tagging texts that are", "words a second"], tagging(texts))
     print_table(["characters in one document", "milliseconds", "nanoseconds a character"], growth(extractor, papers))
     print_table(["command", "seconds"], start_up(read_set(folder, "dev", "inspec")[0]["input"]))
-    print_table(["different documents", "peak memory, MB"], memory(extractor, texts))
+    with multiprocessing.get_context("spawn").Pool(1) as fresh:
+        print_table(["different documents", "peak memory, MB"], fresh.apply(memory, [folder]))
 
 
 if __name__ == "__main__":

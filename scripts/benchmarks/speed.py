@@ -62,7 +62,7 @@ def main() -> None:
         return [kind, *(int(round(words / taken, -3)) for taken in (ours, *theirs)), f"{min(theirs) / ours:.1f}×"]
 
     print_table(["words a second", *names, "against the fastest"], map(row, KINDS))
-    abstracts = texts["abstracts"][:300]
+    abstracts = texts["abstracts"]
     calls = median_seconds(names, abstracts, arguments.rounds, one_by_one=True)
     print_table(
         ["microseconds", *names], [["one call, one abstract", *(round(1e6 * s / len(abstracts)) for s in calls)]]
