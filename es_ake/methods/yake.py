@@ -3,8 +3,10 @@
 Campos et al., "YAKE! Keyword extraction from single documents using multiple local features", 2020.
 """
 
+import gc
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import cache
 from importlib.metadata import version
 from itertools import pairwise
@@ -61,6 +63,18 @@ def _one_line(text: str) -> str:
     return _FULL_STOP.sub(ended, text.replace("\n", " "))
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """yake's objects all live until its document is done, and searching them for garbage takes a third of its time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
 class Yake(PhraseListMethod):
     """Scores a phrase by its words' case, position, frequency and neighbours."""
 
@@ -83,6 +97,7 @@ class Yake(PhraseListMethod):
         words = [text[start:end] + ending for start, end, ending in spans]
         return (" ".join(words[start:end]) for start, end in pairwise(tokens.bounds))
 
+    @_collector_paused()
     def phrases(self, text: str, language: str) -> list[tuple[str, float]]:
         """One text's best candidates."""
         # `extract_keywords` would return an empty list for any error, and compare every pair of keywords.
