@@ -9,7 +9,7 @@ from es_ake.errors import RefusedError
 from es_ake.kernels import Array
 from es_ake.methods.base import Ranking, Shortlist
 from es_ake.settings import Curation
-from es_ake.text.batch import Batch
+from es_ake.text.batch import Batch, key_lengths
 from es_ake.text.keys import term_key
 from es_ake.text.phrases import find_phrases, key_hashes
 from es_ake.text.roles import ANYWHERE
@@ -28,8 +28,7 @@ class _Listed:
         """Those that the texts mention, or None if the list is empty."""
         if self._hashes is None:
             return None
-        words = batch.tokens.words.take(batch.tokens.word_ids)
-        has_key = (words["key_end"] > words["key_start"]) * ANYWHERE
+        has_key = (key_lengths(batch.tokens) > 0) * ANYWHERE
         phrases = find_phrases(batch.tokens._replace(uses=has_key | batch.tokens.uses), self._longest)
         members = np.isin(phrases.records["hash"], self._hashes).nonzero()[0].astype(np.int32)
         return Shortlist(batch, phrases, members, members.searchsorted(phrases.bounds))

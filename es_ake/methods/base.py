@@ -8,7 +8,7 @@ from typing import NamedTuple, Protocol, runtime_checkable
 import numpy as np
 
 from es_ake.kernels import HASH_BASE, Array, kernel
-from es_ake.text.batch import Batch, Tokens
+from es_ake.text.batch import Batch, Tokens, texts_of
 from es_ake.text.phrases import Phrases
 
 
@@ -31,7 +31,7 @@ class Shortlist:
     @cached_property
     def texts(self) -> Array:
         """The number of each row's text."""
-        return np.arange(len(self.bounds) - 1).repeat(self.bounds[1:] - self.bounds[:-1])
+        return texts_of(self.bounds)
 
     @cached_property
     def key_lines(self) -> Array:

@@ -11,10 +11,10 @@ import numpy as np
 from es_ake.errors import RefusedError
 from es_ake.kernels import Array, positions_of, slots_of
 from es_ake.methods.steps import Scored, SteppedMethod
-from es_ake.methods.terms import is_boilerplate, key_lengths, texts_without
+from es_ake.methods.terms import is_boilerplate, texts_without
 from es_ake.profile import Profile
 from es_ake.settings import ExtractorSettings
-from es_ake.text.batch import Batch
+from es_ake.text.batch import Batch, key_lengths
 from es_ake.text.keys import term_keys
 from es_ake.text.phrases import NONE, Phrases, find_phrases, key_hashes
 from es_ake.text.roles import ANYWHERE, CONNECTS, POSSESSIVE

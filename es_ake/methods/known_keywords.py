@@ -5,8 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from es_ake.kernels import Array, kernel, positions_of, slots_of
-from es_ake.methods.terms import key_lengths, texts_of
-from es_ake.text.batch import Batch, Language
+from es_ake.text.batch import Batch, Language, key_lengths, texts_of
 from es_ake.text.keys import term_keys
 from es_ake.text.phrases import key_hashes
 from es_ake.text.words import WordTable

@@ -10,10 +10,10 @@ from msgspec import Meta
 
 from es_ake.methods.corpus import Corpus
 from es_ake.methods.steps import Scored, SteppedMethod, read_options
-from es_ake.methods.terms import is_content, key_lengths, text_sums, texts_of
+from es_ake.methods.terms import is_content, text_sums
 from es_ake.profile import Profile
 from es_ake.settings import ExtractorSettings, Settings, Steps
-from es_ake.text.batch import Batch
+from es_ake.text.batch import Batch, key_lengths, texts_of
 from es_ake.text.phrases import find_phrases
 from es_ake.text.roles import ANYWHERE
 from es_ake.text.words import ONE_LETTER

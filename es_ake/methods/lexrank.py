@@ -16,10 +16,10 @@ from es_ake.methods.corpus import Corpus
 from es_ake.methods.graph import Edges, pagerank, window_edges
 from es_ake.methods.patterns import chunk, content_letters
 from es_ake.methods.steps import Scored, SteppedMethod, read_options
-from es_ake.methods.terms import Terms, covered, find_terms, phrase_totals, texts_of
+from es_ake.methods.terms import Terms, covered, find_terms, phrase_totals
 from es_ake.profile import Profile
 from es_ake.settings import ExtractorSettings, Settings, Steps
-from es_ake.text.batch import Batch, Tokens
+from es_ake.text.batch import Batch, Tokens, texts_of
 
 # The bound keeps the search linear in a long run of adjectives.
 _NOUN_PHRASE = re.compile(rb"J{0,20}N+")

@@ -15,10 +15,10 @@ from es_ake.methods.base import Shortlist
 from es_ake.methods.encoder import Encoder
 from es_ake.methods.patterns import chunk, content_letters
 from es_ake.methods.steps import Scored, SteppedMethod, best_phrases, read_options
-from es_ake.methods.terms import find_terms, is_boilerplate, is_content, texts_of, texts_without
+from es_ake.methods.terms import find_terms, is_boilerplate, is_content, texts_without
 from es_ake.profile import Profile
 from es_ake.settings import ExtractorSettings, Settings, Steps
-from es_ake.text.batch import Batch, Tokens
+from es_ake.text.batch import Batch, Tokens, texts_of
 from es_ake.text.phrases import Phrases, find_phrases
 from es_ake.text.roles import ANYWHERE, PARTICIPLE
 from es_ake.text.words import HYPHENATED

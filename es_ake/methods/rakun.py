@@ -11,10 +11,10 @@ from msgspec import Meta
 
 from es_ake.kernels import HASH_BASE, Array, best_first, empty_slots, find_slot, inlined, kernel
 from es_ake.methods.steps import Scored, SteppedMethod, read_options
-from es_ake.methods.terms import Terms, find_terms, is_content, key_lengths, phrase_totals
+from es_ake.methods.terms import Terms, find_terms, is_content, phrase_totals
 from es_ake.profile import Profile
 from es_ake.settings import ExtractorSettings, Settings, Steps
-from es_ake.text.batch import Batch, Tokens
+from es_ake.text.batch import Batch, Tokens, key_lengths
 from es_ake.text.phrases import NONE, Phrases, find_phrases
 from es_ake.text.roles import ANYWHERE, CONNECTS
 from es_ake.text.tokeniser import LINE

@@ -14,10 +14,10 @@ from es_ake.kernels import HASH_BASE, Array, vector_kernel
 from es_ake.methods.corpus import Corpus, general_shares
 from es_ake.methods.patterns import chunk, content_letters
 from es_ake.methods.steps import Scored, SteppedMethod, read_options
-from es_ake.methods.terms import Terms, find_terms, text_sums, texts_of
+from es_ake.methods.terms import Terms, find_terms, text_sums
 from es_ake.profile import Profile
 from es_ake.settings import ExtractorSettings, Settings, Steps
-from es_ake.text.batch import Batch, Tokens
+from es_ake.text.batch import Batch, Tokens, texts_of
 from es_ake.text.phrases import NONE, Phrases
 
 _NOUN_PHRASE = re.compile(rb"[JN]{0,20}N")

@@ -1,7 +1,6 @@
 """The words of a batch as the methods without a grammar see them."""
 
 from collections.abc import Iterator
-from copy import copy
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -9,20 +8,14 @@ import numpy as np
 
 from es_ake.kernels import Array, empty_slots, find_slot, kernel
 from es_ake.profile import Profile
-from es_ake.text.batch import Batch, Tokens
+from es_ake.text.batch import Batch, Tokens, texts_of
 from es_ake.text.phrases import NONE, Phrases
 from es_ake.text.roles import BY_TAG, NAME
 
-"""The uses of a token that may take any place in a phrase."""
-
 
 def is_boilerplate(batch: Batch, profile: Profile | None) -> Array:
-    """Which tokens the profile masks. Their uses do not tell, since verbs and function words have none either."""
-    marked = copy(batch)
-    marked.tokens = batch.tokens._replace(uses=np.ones_like(batch.tokens.uses))
-    if profile is not None:
-        profile.mask_boilerplate(marked)
-    masked: Array = marked.tokens.uses == 0
+    """Which tokens the profile masks."""
+    masked: Array = batch.free_tokens([profile.mask_boilerplate] if profile else []) == 0
     return masked
 
 
@@ -32,12 +25,6 @@ def texts_without(batch: Batch, masked: Array) -> Iterator[str]:
         text, origin, tokens = batch.texts[number], batch.text_starts[number], first + masked[first:end].nonzero()[0]
         starts, ends = (batch.starts[tokens] - origin).tolist(), (batch.ends[tokens] - origin).tolist()
         yield " ".join(text[kept:cut] for kept, cut in zip([0, *ends], [*starts, len(text)], strict=True))
-
-
-def key_lengths(tokens: Tokens) -> Array:
-    """The bytes in each token's key: 0 for punctuation and noise."""
-    lengths: Array = tokens.words["key_end"][tokens.word_ids] - tokens.words["key_start"][tokens.word_ids]
-    return lengths
 
 
 def is_content(batch: Batch, profile: Profile | None) -> Array:
@@ -95,11 +82,6 @@ def phrase_totals(phrases: Phrases, of_token: Array, term_scores: Array) -> tupl
                 count += 1
         means[number] = sums[number] / max(count, 1)
     return sums, means
-
-
-def texts_of(bounds: Array) -> Array:
-    """The number of each row's text."""
-    return np.arange(len(bounds) - 1).repeat(np.diff(bounds))
 
 
 def text_sums(values: Array, bounds: Array) -> Array:

@@ -17,10 +17,10 @@ from es_ake.methods.corpus import Corpus
 from es_ake.methods.graph import Edges, pagerank
 from es_ake.methods.known_keywords import KnownKeywords
 from es_ake.methods.steps import Scored, SteppedMethod, read_options
-from es_ake.methods.terms import key_lengths, text_sums
+from es_ake.methods.terms import text_sums
 from es_ake.profile import Profile
 from es_ake.settings import ExtractorSettings, Settings, Steps
-from es_ake.text.batch import Batch, Tokens
+from es_ake.text.batch import Batch, Tokens, key_lengths
 from es_ake.text.phrases import Phrases, find_phrases
 from es_ake.text.words import FUNCTION
 from es_ake.vocabulary.term_lists import read_terms

@@ -20,10 +20,9 @@ from yake.data import DataCore
 from es_ake.kernels import Array
 from es_ake.methods.external import PhraseListMethod
 from es_ake.methods.steps import read_options
-from es_ake.methods.terms import key_lengths
 from es_ake.profile import Profile
 from es_ake.settings import ExtractorSettings, Settings, Steps
-from es_ake.text.batch import Batch
+from es_ake.text.batch import Batch, key_lengths
 from es_ake.text.roles import CONTINUES, STOP
 
 _FULL_STOP = re.compile(r"[.!?](?:(?<=[a-z]{4}.)(?P<sure> )(?=[A-Z])|[^\w\s]{0,9}\s)")

@@ -1,6 +1,7 @@
 """A batch of texts as integer columns, a row a token."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
+from copy import copy
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -44,6 +45,17 @@ class Tokens(NamedTuple):
     uses: Array
 
 
+def key_lengths(tokens: Tokens) -> Array:
+    """The bytes in each token's key: 0 for punctuation and noise."""
+    lengths: Array = tokens.words["key_end"][tokens.word_ids] - tokens.words["key_start"][tokens.word_ids]
+    return lengths
+
+
+def texts_of(bounds: Array) -> Array:
+    """The number of each row's text."""
+    return np.arange(len(bounds) - 1).repeat(bounds[1:] - bounds[:-1])
+
+
 class Batch:
     """Cleaned texts of one language, tokenised and tagged."""
 
@@ -62,3 +74,11 @@ class Batch:
     def key_lines(self, starts: Array, lengths: Array) -> Array:
         """The keys of the phrases that start at these tokens and are this many tokens long: UTF-8, a line each."""
         return phrase_keys(self.tokens.words, self.tokens.key_bytes, self.tokens.word_ids, starts, lengths)
+
+    def free_tokens(self, masks: Iterable[Callable[["Batch"], None]]) -> Array:
+        """0 for each token that a mask takes, and 1 for the others. Uses do not tell, since verbs have none either."""
+        probe = copy(self)
+        probe.tokens = self.tokens._replace(uses=np.ones_like(self.tokens.uses))
+        for mask in masks:
+            mask(probe)
+        return probe.tokens.uses

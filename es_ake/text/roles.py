@@ -37,6 +37,7 @@ BY_TAG = -1
 OPENS, CONTINUES, CLOSES, STANDS_ALONE, CONNECTS = (1 << bit for bit in range(5))
 """The bits of a token's `uses`: the places in a phrase that it may take."""
 ANYWHERE = np.uint8(OPENS | CONTINUES | CLOSES | STANDS_ALONE)
+"""The uses of a token that may take any place in a phrase."""
 
 _TAG_ROLES = {
     "NN": NOUN, "NNS": NOUN, "FW": NOUN, "NNP": NAME, "NNPS": NAME, "VBG": GERUND, "VBN": PARTICIPLE,

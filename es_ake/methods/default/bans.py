@@ -1,9 +1,6 @@
 """Boilerplate and blocked phrases, for tags. Masking a token's `uses` does not stop those, as they ignore grammar."""
 
 from collections.abc import Callable, Mapping, Sequence
-from copy import copy
-
-import numpy as np
 
 from es_ake.kernels import Array
 from es_ake.methods.default.implied import Label
@@ -20,11 +17,7 @@ class Bans:
 
     def free_tokens(self, batch: Batch) -> Array:
         """0 for each token that is masked, and 1 for the others."""
-        probe = copy(batch)
-        probe.tokens = batch.tokens._replace(uses=np.ones_like(batch.tokens.uses))
-        for mask in self._masks:
-            mask(probe)
-        return probe.tokens.uses
+        return batch.free_tokens(self._masks)
 
     def blocked_rows(self, labels: Mapping[int, Label]) -> list[int]:
         """The rows whose label holds a blocked phrase."""
