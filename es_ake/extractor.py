@@ -12,20 +12,20 @@ from typing import Any
 import numpy as np
 
 from es_ake.context import load_classifier
-from es_ake.curation import Curator
 from es_ake.errors import RefusedError
-from es_ake.keywords import KeywordMaker
-from es_ake.matching import Vocabularies
 from es_ake.methods import create_method
 from es_ake.methods.base import Checksummed, Matcher, Method, Ranking
 from es_ake.methods.default.bans import Bans
 from es_ake.methods.default.ranker import LearnedRanker
 from es_ake.methods.default.tuned import TunedRanker
 from es_ake.profile import Profile
-from es_ake.reading import Reader, Reading, in_groups, size_of
 from es_ake.results import Concept, Document, Keyword, Result
-from es_ake.selection import select
 from es_ake.settings import ExtractorSettings, home_folder
+from es_ake.stages.curation import Curator
+from es_ake.stages.keywords import KeywordMaker
+from es_ake.stages.matching import Vocabularies
+from es_ake.stages.reading import Reader, Reading, in_groups, size_of
+from es_ake.stages.selection import select
 from es_ake.text.batch import Batch, Language
 from es_ake.text.clean import Cleaned
 from es_ake.vocabulary import installed

@@ -13,9 +13,9 @@ from es_ake.kernels import Array
 from es_ake.methods.base import Shortlist
 from es_ake.methods.external import checked_pairs, locate
 from es_ake.methods.steps import Recipe
-from es_ake.reading import Reader, size_of
 from es_ake.results import Document
 from es_ake.settings import ExtractorSettings
+from es_ake.stages.reading import Reader, size_of
 from es_ake.text.batch import Batch
 from es_ake.text.clean import clean
 from es_ake.text.phrases import NONE

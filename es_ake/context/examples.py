@@ -12,9 +12,9 @@ from es_ake.context.features import word_bags
 from es_ake.context.store import MAX_CONTEXTS, is_context_name
 from es_ake.errors import RefusedError
 from es_ake.kernels import Array
-from es_ake.reading import Reader, in_groups
 from es_ake.results import Document
 from es_ake.settings import ExtractorSettings, context_key
+from es_ake.stages.reading import Reader, in_groups
 
 MIN_EXAMPLES = 5
 _LABELS_TO_SHOW = 10

@@ -19,7 +19,7 @@ from pathlib import Path
 import psutil
 
 from es_ake import Extractor
-from es_ake.reading import Reader, in_groups
+from es_ake.stages.reading import Reader, in_groups
 from scripts.benchmarks.report import print_table
 from scripts.keyword_sets import ENGLISH_SETS, read_set
 

@@ -8,8 +8,8 @@ import numpy as np
 from es_ake.evaluation import Scores, score, stemmed
 from es_ake.extractor import Extractor
 from es_ake.methods.steps import Recipe
-from es_ake.selection import select
 from es_ake.settings import Steps
+from es_ake.stages.selection import select
 
 SLOTS = 10
 NO_STEPS = Steps(pos=False, thesaurus=False, wikipedia=False)

@@ -15,7 +15,7 @@ import numpy as np
 
 from es_ake import Extractor
 from es_ake.methods.default.ranker import MULTILINGUAL_MODEL_FILE, Model
-from es_ake.reading import Reading, in_groups
+from es_ake.stages.reading import Reading, in_groups
 from es_ake.text.batch import Batch, Language
 from es_ake.text.clean import clean
 from es_ake.text.english import English

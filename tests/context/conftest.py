@@ -1,6 +1,6 @@
 import pytest
 
-from es_ake.reading import Reader
+from es_ake.stages.reading import Reader
 
 
 @pytest.fixture(scope="package")

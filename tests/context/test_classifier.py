@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from es_ake.context import Classifier, load_classifier
 from es_ake.context.classifier import Model
 from es_ake.context.features import Bags
-from es_ake.reading import Reader
+from es_ake.stages.reading import Reader
 
 SHIPPED = load_classifier(None, Path())
 TEXTS = {

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from es_ake.methods.base import Shortlist
-from es_ake.reading import Reader
+from es_ake.stages.reading import Reader
 from es_ake.text.keys import facet_value, key_value, term_key
 from es_ake.text.phrases import find_phrases
 
