@@ -2,7 +2,7 @@
 
 from es_ake import Extractor, learn
 from es_ake.methods import BUILT_IN
-from es_ake.profile import learn_profile
+from es_ake.training.profiles.untagged import learn_profile
 
 for method in BUILT_IN.keys() - {"patternrank"}:  # That one would download its model.
     Extractor(method=method).warm_up()

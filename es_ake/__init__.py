@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from es_ake.results import Result as Result
     from es_ake.search.query import Query as Query
     from es_ake.search.searcher import Searcher as Searcher
-    from es_ake.training.learning import learn as learn
+    from es_ake.training.profiles.learning import learn as learn
     from es_ake.worker.enrichment import enrich as enrich
     from es_ake.worker.enrichment import watch as watch
     from es_ake.worker.ingest import enrich_actions as enrich_actions
@@ -40,7 +40,7 @@ _MODULE_OF = {
     "enrich": "worker.enrichment",
     "enrich_actions": "worker.ingest",
     "index_status": "worker.inspection",
-    "learn": "training.learning",
+    "learn": "training.profiles.learning",
     "reindex": "worker.reindexing",
     "rescore": "rescoring",
     "strip": "worker.stripping",

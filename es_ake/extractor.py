@@ -14,10 +14,7 @@ import numpy as np
 from es_ake.context import load_classifier
 from es_ake.errors import RefusedError
 from es_ake.methods import create_method
-from es_ake.methods.base import Checksummed, Matcher, Method, Ranking
-from es_ake.methods.default.bans import Bans
-from es_ake.methods.default.ranker import LearnedRanker
-from es_ake.methods.default.tuned import TunedRanker
+from es_ake.methods.base import Checksummed, Matcher, Ranking
 from es_ake.profile import Profile
 from es_ake.results import Concept, Document, Keyword, Result
 from es_ake.settings import ExtractorSettings, home_folder
@@ -26,7 +23,7 @@ from es_ake.stages.keywords import KeywordMaker
 from es_ake.stages.matching import Vocabularies
 from es_ake.stages.reading import Reader, Reading, in_groups, size_of
 from es_ake.stages.selection import select
-from es_ake.text.batch import Batch, Language
+from es_ake.text.batch import Batch
 from es_ake.text.clean import Cleaned
 from es_ake.vocabulary import installed
 
@@ -50,8 +47,6 @@ class Extractor:
     ) -> None:
         self.settings = ExtractorSettings().updated(settings)
         self.profile = profile if profile is None or isinstance(profile, Profile) else Profile.load(profile)
-        self.method = create_method(self.settings, self.profile)
-        self._tuned: TunedRanker | None = None
         self._explain = explain
         self._lock = threading.Lock()
 
@@ -59,6 +54,7 @@ class Extractor:
         on_disk = installed(folder)
         self._matcher = Vocabularies(on_disk, self.settings)
         self.vocabularies = {found.name: found for found in (*self._matcher.wikipedias, *self._matcher.thesauri)}
+        self.method = create_method(self.settings, self.profile, self._matcher.thesauri)
         if not on_disk:
             _advise_vocabularies()
         self._classifier = load_classifier(self.settings.classifier, folder)
@@ -122,18 +118,6 @@ class Extractor:
                 yield reading._replace(places=[done + place for place in reading.places])
             done += len(group)
 
-    def method_for(self, language: Language) -> Method:
-        """The method, tuned if it is the default one and the profile learned from tags in this language."""
-        profile, method = self.profile, self.method
-        if not (profile and profile.habits and profile.habits.language == language.code):
-            return method
-        if self._tuned is None and isinstance(method, LearnedRanker):
-            masks = profile.mask_boilerplate, self._curator(language.code).mask_blocked
-            bans = Bans(masks, self.settings.curation.blocked, language.code)
-            thesauri, top = self._matcher.thesauri, self.settings.top
-            self._tuned = TunedRanker(method, profile.tags, profile.habits, language, thesauri, bans, top)
-        return self._tuned or method
-
     def prepare(self, batch: Batch) -> tuple[list[tuple[str, ...]], Matcher]:
         """Mask a batch's boilerplate. Returns its texts' contexts, and the look-up that those call for."""
         if self.profile is not None:
@@ -161,12 +145,11 @@ class Extractor:
     def _keywords(self, batch: Batch, match: Matcher, cleaned: Sequence[Cleaned]) -> list[list[Keyword]]:
         settings, curator = self.settings, self._curator(batch.language.code)
         curator.mask_blocked(batch)
-        method = self.method_for(batch.language)
-        ranking = method.rank(batch, match, self._explain)
+        ranking = self.method.rank(batch, match, self._explain)
         # Synonyms merge after selection, so it picks some spares.
         top = 2 * settings.top if curator.synonyms else settings.top
         scores, is_term = curator.allowed_scores(ranking), ranking.matches.thesaurus >= 0
-        chosen = select(ranking.shortlist, scores, method.overlaps, top, settings.min_score, is_term)
+        chosen = select(ranking.shortlist, scores, ranking.overlaps, top, settings.min_score, is_term)
         keywords = self._maker.make(ranking, chosen, cleaned, curator.synonyms)
         if (kept := curator.always_kept(batch)) is not None:
             ranking = Ranking(kept, match(kept), np.ones(len(kept.members)))

@@ -11,8 +11,8 @@ from es_ake.errors import RefusedError
 from es_ake.extractor import Extractor
 from es_ake.kernels import Array
 from es_ake.methods.base import Shortlist
-from es_ake.methods.external import checked_pairs, locate
-from es_ake.methods.steps import Recipe
+from es_ake.methods.parts.phrase_lists import checked_pairs, locate
+from es_ake.methods.parts.steps import Recipe
 from es_ake.results import Document
 from es_ake.settings import ExtractorSettings
 from es_ake.stages.reading import Reader, size_of
@@ -58,7 +58,7 @@ class Rescorer:
         factors = np.full(len(phrases), float(self._recipe.pattern is None))
 
         def judge(source: Batch, places: Array) -> Array:
-            found, [numbers] = locate(source, [[phrases[at] for at in places]], np.zeros_like(source.tags, np.bool_))
+            found, [numbers] = locate(source, [[phrases[at] for at in places]])
             is_found = numbers != NONE
             shortlist = Shortlist(source, found, numbers[is_found].astype(np.int32), np.array([0, is_found.sum()]))
             thesaurus, wikipedia = self._recipe.factors(match(shortlist))

@@ -20,7 +20,7 @@ from es_ake.files.streams import is_hidden
 from es_ake.settings import ExtractorSettings, home_folder, read_section
 
 if TYPE_CHECKING:
-    from es_ake.context.learning import Learned
+    from es_ake.training.contexts.learning import Learned
 
 log = logging.getLogger(__name__)
 
@@ -80,9 +80,9 @@ def train(
     json: Json = False,
 ) -> None:
     """Learn contexts of your own from examples. The label `none` marks examples of no context."""
-    from es_ake.context.examples import read_examples
-    from es_ake.context.learning import learn_contexts
     from es_ake.context.store import path_to_train, save_classifier
+    from es_ake.training.contexts.examples import read_examples
+    from es_ake.training.contexts.learning import learn_contexts
 
     path = path_to_train(name, home_folder())
     counts: Counter[str] = Counter()

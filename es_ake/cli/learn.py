@@ -21,7 +21,7 @@ from es_ake.settings import merged
 if TYPE_CHECKING:
     from es_ake.cluster.transport import Cluster
     from es_ake.profile import Profile
-    from es_ake.training.learning import Learned
+    from es_ake.training.profiles.learning import Learned
 
 log = logging.getLogger(__name__)
 
@@ -102,7 +102,7 @@ def _learn_index(
 def _records(cluster: "Cluster", index: str, fields: list[str], tags: str | None) -> Iterator[Record]:
     """A sample of all the documents, after one of those that have tags."""
     from es_ake.cluster.sample import sample_sources
-    from es_ake.training.learning import MOST_DOCUMENTS
+    from es_ake.training.profiles.learning import MOST_DOCUMENTS
 
     wanted = [*fields, *filter(None, [tags])]
     tagged = sample_sources(cluster, index, wanted, MOST_DOCUMENTS, {"exists": {"field": tags}}) if tags else ()
@@ -127,7 +127,7 @@ def _profile_at(path: Path) -> "Profile | None":
 def _learn(
     documents: DocumentReader, tags: str | None, earlier: "Profile | None", settings: dict[str, Any]
 ) -> "Learned":
-    from es_ake.training import learning
+    from es_ake.training.profiles import learning
 
     def parts_and_tags() -> Iterable[tuple[list[str], list[str]]]:
         with Progress("Reading") as progress:

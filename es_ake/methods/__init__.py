@@ -1,5 +1,6 @@
 """Keyword extraction methods. Each is imported only when it is chosen."""
 
+from collections.abc import Sequence
 from importlib.metadata import entry_points
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING
@@ -10,6 +11,7 @@ from es_ake.settings import ExtractorSettings
 if TYPE_CHECKING:
     from es_ake.methods.base import Method
     from es_ake.profile import Profile
+    from es_ake.vocabulary import Vocabulary
 
 BUILT_IN = {
     "default": "es_ake.methods.default.ranker:LearnedRanker",
@@ -18,14 +20,18 @@ BUILT_IN = {
     "rakun": "es_ake.methods.rakun:RaKUn",
     "lexrank": "es_ake.methods.lexrank:LexRank",
     "sifrank": "es_ake.methods.sifrank:SIFRank",
-    "patternrank": "es_ake.methods.patternrank:PatternRank",
-    "textrank": "es_ake.methods.textrank:TextRank",
+    "patternrank": "es_ake.methods.patternrank.ranker:PatternRank",
+    "textrank": "es_ake.methods.textrank.ranker:TextRank",
 }
 ENTRY_POINT_GROUP = "es_ake.methods"
 
 
-def create_method(settings: ExtractorSettings, profile: "Profile | None") -> "Method":
+def create_method(settings: ExtractorSettings, profile: "Profile | None", thesauri: Sequence["Vocabulary"]) -> "Method":
     """The method that the settings name. Another package cannot replace a built-in one."""
+    if settings.method == "default" and profile and profile.habits:
+        from es_ake.methods.taught.ranker import TaughtRanker
+
+        return TaughtRanker(settings, profile.tags, profile.habits, thesauri)
     if settings.method in BUILT_IN:
         method: Method = resolve_name(BUILT_IN[settings.method])(settings, profile)
         return method
@@ -34,6 +40,6 @@ def create_method(settings: ExtractorSettings, profile: "Profile | None") -> "Me
         names = ", ".join([*BUILT_IN, *sorted(added.names - BUILT_IN.keys())])
         raise RefusedError(f"There is no method '{settings.method}'. The methods are: {names}.")
 
-    from es_ake.methods.external import PluggedIn
+    from es_ake.methods.plugins import PluggedIn
 
     return PluggedIn(settings, profile, added[settings.method])

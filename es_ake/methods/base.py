@@ -92,17 +92,6 @@ class Matcher(Protocol):
     def __call__(self, shortlist: Shortlist) -> Matches: ...
 
 
-class Ranking(NamedTuple):
-    """A scored shortlist, from which selection picks the keywords."""
-
-    shortlist: Shortlist
-    matches: Matches
-    scores: Array
-    """Higher is better. A row that scores 0 or less is never a keyword."""
-    explanation: dict[str, Array] | None = None
-    """By cause, how much it added to each row's score."""
-
-
 class Overlaps(NamedTuple):
     """What selection does with a phrase that overlaps a better one."""
 
@@ -112,10 +101,20 @@ class Overlaps(NamedTuple):
     """What its score loses if it holds the words of a better keyword, or is held by one."""
 
 
+class Ranking(NamedTuple):
+    """A scored shortlist, from which selection picks the keywords."""
+
+    shortlist: Shortlist
+    matches: Matches
+    scores: Array
+    """Higher is better. A row that scores 0 or less is never a keyword."""
+    explanation: dict[str, Array] | None = None
+    """By cause, how much it added to each row's score."""
+    overlaps: Overlaps = Overlaps()
+
+
 class Method(Protocol):
     """A way of scoring phrases."""
-
-    overlaps: Overlaps
 
     def rank(self, batch: Batch, match: Matcher, explain: bool) -> Ranking:
         """Score the phrases of each text. A text's scores must not depend on the other texts."""

@@ -8,9 +8,8 @@ from typing import Annotated
 import numpy as np
 from msgspec import Meta
 
-from es_ake.methods.corpus import Corpus
-from es_ake.methods.steps import Scored, SteppedMethod, read_options
-from es_ake.methods.terms import is_content, text_sums
+from es_ake.methods.parts.steps import Scored, SteppedMethod, read_options
+from es_ake.methods.parts.terms import is_content, text_sums
 from es_ake.profile import Profile
 from es_ake.settings import ExtractorSettings, Settings, Steps
 from es_ake.text.batch import Batch, key_lengths, texts_of
@@ -40,12 +39,11 @@ class KPMiner(SteppedMethod):
     def __init__(self, settings: ExtractorSettings, profile: Profile | None) -> None:
         super().__init__(settings, profile)
         self._options = read_options(Options(), settings)
-        self._corpus = Corpus(profile)
 
     def score(self, batch: Batch) -> Scored:
         """Find and score the phrases of each text."""
         tokens, options = batch.tokens, self._options
-        is_word = is_content(batch, self.profile) & (tokens.words["flags"][tokens.word_ids] & ONE_LETTER == 0)
+        is_word = is_content(batch) & (tokens.words["flags"][tokens.word_ids] & ONE_LETTER == 0)
         phrases = find_phrases(tokens._replace(uses=ANYWHERE * is_word), options.longest)
         records, texts = phrases.records, texts_of(phrases.bounds)
         firsts, is_single = phrases.mentions["start"][records["first_mention"]], records["length"] == 1
@@ -57,7 +55,7 @@ class KPMiner(SteppedMethod):
         compounds = np.maximum(text_sums(counts * ~is_single, phrases.bounds), 1)
         boosts = np.minimum(text_sums(counts, phrases.bounds) / (_ALPHA * compounds), _SIGMA)
         # A phrase of several words is taken to be in no other document.
-        weights = boosts * np.log2(self._corpus.documents + 1)
+        weights = boosts * np.log2(self.corpus.documents + 1)
         singles = (is_single & is_kept).nonzero()[0]
-        weights[singles] = self._corpus.inverse_frequencies(tokens, firsts[singles])
+        weights[singles] = self.corpus.inverse_frequencies(tokens, firsts[singles])
         return Scored(phrases, counts * weights)

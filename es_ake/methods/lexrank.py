@@ -12,11 +12,10 @@ import numpy as np
 from msgspec import Meta
 
 from es_ake.kernels import Array, inlined, kernel
-from es_ake.methods.corpus import Corpus
-from es_ake.methods.graph import Edges, pagerank, window_edges
-from es_ake.methods.patterns import chunk, content_letters
-from es_ake.methods.steps import Scored, SteppedMethod, read_options
-from es_ake.methods.terms import Terms, covered, find_terms, phrase_totals
+from es_ake.methods.parts.graph import Edges, pagerank, window_edges
+from es_ake.methods.parts.patterns import chunk, content_letters
+from es_ake.methods.parts.steps import Scored, SteppedMethod, read_options
+from es_ake.methods.parts.terms import Terms, covered, find_terms, phrase_totals
 from es_ake.profile import Profile
 from es_ake.settings import ExtractorSettings, Settings, Steps
 from es_ake.text.batch import Batch, Tokens, texts_of
@@ -45,7 +44,6 @@ class LexRank(SteppedMethod):
     def __init__(self, settings: ExtractorSettings, profile: Profile | None) -> None:
         super().__init__(settings, profile)
         self._options = read_options(Options(), settings)
-        self._corpus = Corpus(profile)
 
     def score(self, batch: Batch) -> Scored:
         """Find and score the phrases of each text."""
@@ -64,11 +62,11 @@ class LexRank(SteppedMethod):
         if self._options.weighting == "none":
             return np.ones(len(terms.counts))
         if self._options.weighting == "tfidf":
-            weights: Array = terms.counts * self._corpus.inverse_frequencies(tokens, terms.first_tokens)
+            weights: Array = terms.counts * self.corpus.inverse_frequencies(tokens, terms.first_tokens)
             return weights
         lengths = np.diff(tokens.bounds)[texts_of(terms.bounds)]
-        elsewhere = np.minimum(self._corpus.mention_counts(tokens, terms.first_tokens), self._corpus.words)
-        return specificities(terms.counts, lengths, elsewhere.round(), self._corpus.words)
+        elsewhere = np.minimum(self.corpus.mention_counts(tokens, terms.first_tokens), self.corpus.words)
+        return specificities(terms.counts, lengths, elsewhere.round(), self.corpus.words)
 
 
 @kernel

@@ -10,8 +10,8 @@ import numpy as np
 from msgspec import Meta
 
 from es_ake.kernels import HASH_BASE, Array, best_first, empty_slots, find_slot, inlined, kernel
-from es_ake.methods.steps import Scored, SteppedMethod, read_options
-from es_ake.methods.terms import Terms, find_terms, is_content, phrase_totals
+from es_ake.methods.parts.steps import Scored, SteppedMethod, read_options
+from es_ake.methods.parts.terms import Terms, find_terms, is_content, phrase_totals
 from es_ake.profile import Profile
 from es_ake.settings import ExtractorSettings, Settings, Steps
 from es_ake.text.batch import Batch, Tokens, key_lengths
@@ -48,7 +48,7 @@ class RaKUn(SteppedMethod):
         tokens, options = batch.tokens, self._options
         # Spelt length, since a key is shorter than a plural, and a Chinese character has the bytes of three letters.
         letters = np.maximum(key_lengths(tokens), batch.ends - batch.starts)
-        is_word = is_content(batch, self.profile) & (letters >= options.least_letters)
+        is_word = is_content(batch) & (letters >= options.least_letters)
         terms = find_terms(tokens, is_word, by="key_hash")
         merged = _merge_alike(tokens, terms) if options.merge else np.arange(len(terms.counts), dtype=np.int32)
         vertices = np.append(merged, np.int32(NONE))[terms.of_token]

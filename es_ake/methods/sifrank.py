@@ -11,10 +11,10 @@ import numpy as np
 from msgspec import Meta
 
 from es_ake.kernels import HASH_BASE, Array, vector_kernel
-from es_ake.methods.corpus import Corpus, general_shares
-from es_ake.methods.patterns import chunk, content_letters
-from es_ake.methods.steps import Scored, SteppedMethod, read_options
-from es_ake.methods.terms import Terms, find_terms, text_sums
+from es_ake.methods.parts.corpus import general_shares
+from es_ake.methods.parts.patterns import chunk, content_letters
+from es_ake.methods.parts.steps import Scored, SteppedMethod, read_options
+from es_ake.methods.parts.terms import Terms, find_terms, text_sums
 from es_ake.profile import Profile
 from es_ake.settings import ExtractorSettings, Settings, Steps
 from es_ake.text.batch import Batch, Tokens, texts_of
@@ -44,7 +44,6 @@ class SIFRank(SteppedMethod):
     def __init__(self, settings: ExtractorSettings, profile: Profile | None) -> None:
         super().__init__(settings, profile)
         self._options = read_options(Options(), settings)
-        self._corpus = Corpus(profile)
 
     def score(self, batch: Batch) -> Scored:
         """Find and score the phrases of each text."""
@@ -57,9 +56,9 @@ class SIFRank(SteppedMethod):
 
     def _weights(self, tokens: Tokens, terms: Terms) -> Array:
         general = _SMOOTHING / (_SMOOTHING + general_shares(tokens, terms.first_tokens))
-        if self.profile is None:
+        if self.corpus.is_general:
             return general
-        shares = self._corpus.mention_counts(tokens, terms.first_tokens) / self._corpus.words
+        shares = self.corpus.mention_counts(tokens, terms.first_tokens) / self.corpus.words
         own = _SMOOTHING / (_SMOOTHING + shares)
         return self._options.general_weight * general + (1 - self._options.general_weight) * own
 

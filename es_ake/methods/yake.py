@@ -17,9 +17,8 @@ from msgspec import Meta
 from yake import KeywordExtractor
 from yake.data import DataCore
 
-from es_ake.kernels import Array
-from es_ake.methods.external import PhraseListMethod
-from es_ake.methods.steps import read_options
+from es_ake.methods.parts.phrase_lists import PhraseListMethod
+from es_ake.methods.parts.steps import read_options
 from es_ake.profile import Profile
 from es_ake.settings import ExtractorSettings, Settings, Steps
 from es_ake.text.batch import Batch, key_lengths
@@ -85,12 +84,12 @@ class Yake(PhraseListMethod):
         options = read_options(Options(), settings)
         self._config = {"n": options.longest, "windows_size": options.window}
 
-    def texts(self, batch: Batch, masked: Array) -> Iterable[str]:
+    def texts(self, batch: Batch) -> Iterable[str]:
         """yake needs spaces between words, and takes any word of under three characters for a stop word."""
         if batch.language.code not in _UNSPACED:
-            return super().texts(batch, masked)
+            return super().texts(batch)
         tokens, text = batch.tokens, batch.chars.tobytes().decode("utf-32-le")
-        is_word = (key_lengths(tokens) > 0) & ~masked
+        is_word = (key_lengths(tokens) > 0) & ~batch.is_masked
         endings = np.select([tokens.uses & CONTINUES != 0, is_word, tokens.roles == STOP], [_FILLER, "", "."], ",")
         spans = zip(batch.starts.tolist(), np.where(is_word, batch.ends, 0).tolist(), endings.tolist(), strict=True)
         words = [text[start:end] + ending for start, end, ending in spans]

@@ -85,10 +85,11 @@ def _shingles(tokens: Tokens) -> tuple[Array, Array, Array]:
 
 
 @kernel
-def mask_boilerplate(tokens: Tokens, slots: Array) -> None:
-    """Take away the uses of the tokens that are boilerplate, given a table of its shingles."""
+def is_boilerplate(tokens: Tokens, slots: Array) -> Array:
+    """Which tokens are boilerplate, given a table of its shingles."""
     items, shingles, _ = _shingles(tokens)
-    words, word_ids, roles, uses = tokens.words, tokens.word_ids, tokens.roles, tokens.uses
+    words, word_ids, roles = tokens.words, tokens.word_ids, tokens.roles
+    is_masked = np.zeros(len(word_ids), np.bool_)
     start = end = 0
     for item in range(len(items) + 1):
         if item < len(items) and not (shingles[item] and slots[find_slot(slots, shingles[item])]):
@@ -97,9 +98,10 @@ def mask_boilerplate(tokens: Tokens, slots: Array) -> None:
             first, last = _boilerplate_span(words, word_ids, roles, items, start, end)
             for masked in range(first, last):
                 if items[masked] != _EDGE:
-                    uses[items[masked]] = 0
+                    is_masked[items[masked]] = True
             start = item
         end = item + _SHINGLE
+    return is_masked
 
 
 @inlined

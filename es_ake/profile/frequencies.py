@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 
 from es_ake.kernels import Array, positions_of, slots_of
+from es_ake.profile.arrays import Arrays
 
 _MOST_PHRASES = 150_000
 
@@ -29,6 +30,18 @@ class Frequencies:
         mentions = np.bincount(places, np.concatenate([part["count"] for part in records]), len(hashes))
         kept = np.argsort(-documents, kind="stable")[: min(_MOST_PHRASES, int((documents > 1).sum()))]
         return cls(hashes[kept], documents[kept].astype(np.int32), mentions[kept].astype(np.int32))
+
+    @classmethod
+    def read(cls, arrays: Arrays) -> Self:
+        """A profile's frequencies, checked."""
+        hashes = arrays.checked("phrase_hashes", np.uint64, None)
+        return cls(
+            hashes, *(arrays.checked(f"phrase_{name}", np.int32, len(hashes)) for name in ("documents", "mentions"))
+        )
+
+    def arrays(self) -> dict[str, Array]:
+        """The reverse of `read`."""
+        return {"phrase_hashes": self.hashes, "phrase_documents": self.documents, "phrase_mentions": self.mentions}
 
     def look_up(self, hashes: Array) -> tuple[Array, Array]:
         """For each hash, the documents that have the phrase and its mentions in all; 0 if it is not kept."""

@@ -1,18 +1,15 @@
 """What a collection's tags taught, as the arrays of a profile."""
 
-from typing import TYPE_CHECKING, NamedTuple, Self
+from collections.abc import Sequence
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from es_ake.kernels import Array
-from es_ake.methods.base import Overlaps
-from es_ake.methods.default.network import Layers, layers_to_arrays
+from es_ake.profile.arrays import Arrays
 from es_ake.shipped import pack, unpack
+from es_ake.text.languages.codes import language_code
 
-if TYPE_CHECKING:
-    from es_ake.profile.profile import Profile
-
-MOST_TAGS, LONGEST_TAG = 100_000, 120
 SEEN, CHOSEN, EXPECTED = range(3)
 
 _MOST_CUES_A_WORD, _MOST_UNITS, _MOST_INPUTS = 256, 256, 1024
@@ -42,9 +39,10 @@ class Network(NamedTuple):
     inputs: list[str]
     """By name, so that it still works in a release that has other features."""
     means: Array
-    layers: Layers
+    layers: Sequence[tuple[Array, Array]]
+    """The weights and biases of each of the two."""
 
-    def reading(self, inputs: list[str]) -> Layers:
+    def reading(self, inputs: list[str]) -> Sequence[tuple[Array, Array]]:
         """The layers for these inputs. One that is missing counts as its mean, and a new one is ignored."""
         (weights, biases), *rest = self.layers
         is_missing = np.array([name not in inputs for name in self.inputs])
@@ -54,12 +52,14 @@ class Network(NamedTuple):
 
 
 class Habits(NamedTuple):
-    """All that the tuned ranker needs, besides the tags."""
+    """All that the taught ranker needs, besides the tags."""
 
     language: str
     implies: bool
     """Whether documents get tags that they do not contain."""
-    overlaps: Overlaps
+    drops_fragments: bool
+    nesting_cost: float
+    """These two are the Overlaps of its rankings."""
     phrases: Tallies
     words: Tallies
     cues: Cues
@@ -68,86 +68,67 @@ class Habits(NamedTuple):
     def arrays(self) -> dict[str, Array]:
         """The reverse of `read`."""
         parts = {"habit_phrase": self.phrases._asdict(), "habit_word": self.words._asdict(), "cue": self.cues._asdict()}
+        parts["tuned"] = {
+            f"{name}_{number}": array
+            for number, layer in enumerate(self.network.layers)
+            for name, array in zip(("weights", "biases"), layer, strict=True)
+        }
         return {
             "habit_language": pack([self.language]),
-            "habit_rules": np.array([self.implies, *self.overlaps], np.float64),
-            **{f"{part}_{name}": array for part, arrays in parts.items() for name, array in arrays.items()},
+            "habit_rules": np.array([self.implies, self.drops_fragments, self.nesting_cost], np.float64),
             "tuned_inputs": pack(self.network.inputs),
             "tuned_means": self.network.means,
-            **layers_to_arrays("tuned", self.network.layers),
+            **{f"{part}_{name}": array for part, arrays in parts.items() for name, array in arrays.items()},
         }
 
     @classmethod
-    def read(cls, profile: "Profile") -> Self:
+    def read(cls, arrays: Arrays, tag_count: int) -> Self:
         """A profile's habits, with every size and index checked."""
-        implies, drops_fragments, nesting_cost = profile.array("habit_rules", np.float64, 3).tolist()
+        implies, drops_fragments, nesting_cost = arrays.checked("habit_rules", np.float64, 3).tolist()
         if not 0 <= nesting_cost <= 1:
             raise ValueError("its 'habit_rules' are out of range")
-        words = _read_tallies(profile, "habit_word")
-        return cls(
-            profile.array("habit_language", np.uint8, None).tobytes().decode(),
-            bool(implies),
-            Overlaps(bool(drops_fragments), nesting_cost),
-            _read_tallies(profile, "habit_phrase"),
-            words,
-            _read_cues(profile, len(words.hashes)),
-            _read_network(profile),
-        )
+        language = arrays.checked("habit_language", np.uint8, None).tobytes().decode()
+        if language_code(language) != language:
+            raise ValueError("its 'habit_language' is no language")
+        phrases, words = _read_tallies(arrays, "habit_phrase"), _read_tallies(arrays, "habit_word")
+        cues, network = _read_cues(arrays, len(words.hashes), tag_count), _read_network(arrays)
+        return cls(language, bool(implies), bool(drops_fragments), nesting_cost, phrases, words, cues, network)
 
 
-def tag_arrays(tags: dict[str, int]) -> dict[str, Array]:
-    """The reverse of `read_tags`."""
-    return {"tags": pack(tags), "tag_counts": np.array(list(tags.values()), np.int32)}
-
-
-def read_tags(profile: "Profile") -> dict[str, int]:
-    """A profile's tags and their counts."""
-    packed = profile.array("tags", np.uint8, None)
-    if np.count_nonzero(packed == ord("\n")) >= MOST_TAGS:
-        raise ValueError(f"it has more than {MOST_TAGS:,} tags")
-    spellings = unpack(packed)
-    counts = profile.array("tag_counts", np.int32, len(spellings))
-    if not all(map(is_usable_tag, spellings)) or len(set(spellings)) < len(spellings) or (counts < 1).any():
-        raise ValueError("its 'tags' are damaged")
-    return dict(zip(spellings, counts.tolist(), strict=True))
-
-
-def is_usable_tag(spelling: str) -> bool:
-    """Whether it is fit to be written to documents and terminals."""
-    return len(spelling) <= LONGEST_TAG and spelling.isprintable() and any(map(str.isalnum, spelling))
-
-
-def _read_tallies(profile: "Profile", name: str) -> Tallies:
-    hashes = profile.array(f"{name}_hashes", np.uint64, None)
-    counts = profile.array(f"{name}_counts", np.float32, len(hashes), 3)
+def _read_tallies(arrays: Arrays, name: str) -> Tallies:
+    hashes = arrays.checked(f"{name}_hashes", np.uint64, None)
+    counts = arrays.checked(f"{name}_counts", np.float32, len(hashes), 3)
     if (counts < 0).any():
         raise ValueError(f"its '{name}_counts' are negative")
     return Tallies(hashes, counts)
 
 
-def _read_cues(profile: "Profile", words: int) -> Cues:
-    starts = profile.array("cue_starts", np.int32, words + 1)
+def _read_cues(arrays: Arrays, words: int, tag_count: int) -> Cues:
+    starts = arrays.checked("cue_starts", np.int32, words + 1)
     lengths = np.diff(starts.astype(np.int64))
     if starts[0] != 0 or (lengths < 0).any() or (lengths > _MOST_CUES_A_WORD).any():
         raise ValueError("its 'cue_starts' are out of order")
-    tags = profile.array("cue_tags", np.int32, starts[-1])
-    if (tags < 0).any() or (tags >= len(profile.tags)).any():
+    tags = arrays.checked("cue_tags", np.int32, starts[-1])
+    if (tags < 0).any() or (tags >= tag_count).any():
         raise ValueError("its 'cue_tags' name a tag that it lacks")
-    weights = profile.array("cue_weights", np.float16, len(tags))
-    rarities = profile.array("cue_rarities", np.float32, words)
+    weights = arrays.checked("cue_weights", np.float16, len(tags))
+    rarities = arrays.checked("cue_rarities", np.float32, words)
     if (weights < 0).any() or (rarities < 0).any():
         raise ValueError("its cues are negative")
     return Cues(rarities, starts, tags, weights)
 
 
-def _read_network(profile: "Profile") -> Network:
-    names = profile.array("tuned_inputs", np.uint8, None)
-    hidden = profile.array("tuned_biases_0", np.float32, None)
+def _read_network(arrays: Arrays) -> Network:
+    names = arrays.checked("tuned_inputs", np.uint8, None)
+    hidden = arrays.checked("tuned_biases_0", np.float32, None)
     if not 0 < len(hidden) <= _MOST_UNITS or not len(names) or np.count_nonzero(names == ord("\n")) >= _MOST_INPUTS:
         raise ValueError("its network has the wrong size")
     inputs = unpack(names)
     layers = [
-        (profile.array("tuned_weights_0", np.float32, len(hidden), len(inputs)), hidden),
-        (profile.array("tuned_weights_1", np.float32, 2, len(hidden)), profile.array("tuned_biases_1", np.float32, 2)),
+        (arrays.checked("tuned_weights_0", np.float32, len(hidden), len(inputs)), hidden),
+        (
+            arrays.checked("tuned_weights_1", np.float32, 2, len(hidden)),
+            arrays.checked("tuned_biases_1", np.float32, 2),
+        ),
     ]
-    return Network(inputs, profile.array("tuned_means", np.float32, len(inputs)), layers)
+    return Network(inputs, arrays.checked("tuned_means", np.float32, len(inputs)), layers)

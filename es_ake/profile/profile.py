@@ -15,44 +15,34 @@ import numpy as np
 from es_ake.errors import RefusedError
 from es_ake.files import atomic_write
 from es_ake.kernels import Array, slots_of
-from es_ake.profile.boilerplate import mask_boilerplate
+from es_ake.profile.arrays import Arrays
+from es_ake.profile.boilerplate import is_boilerplate
 from es_ake.profile.frequencies import Frequencies
-from es_ake.profile.habits import Habits, read_tags
+from es_ake.profile.habits import Habits
+from es_ake.profile.tags import read_tags
 from es_ake.text.batch import Batch
 
 FORMAT_VERSION = 1
 LARGEST_PROFILE = 256 * 2**20
-_LARGEST_NUMBER = 1e9
 
 
 class Profile:
     """What was learned from one collection. It never changes, so every worker gives the same result."""
 
     def __init__(self, arrays: Mapping[str, Array]) -> None:
-        self.arrays = {"format": np.array([FORMAT_VERSION], np.int64), **arrays}
-        if (version := self.array("format", np.int64, 1)[0]) > FORMAT_VERSION:
+        self.arrays = arrays = Arrays({"format": np.array([FORMAT_VERSION], np.int64), **arrays})
+        if (version := arrays.checked("format", np.int64, 1)[0]) > FORMAT_VERSION:
             raise ValueError(f"it has format {version}, from a later es-ake")
-        self.documents, self.words = self.array("totals", np.int64, 2).tolist()
+        self.documents, self.words = arrays.checked("totals", np.int64, 2).tolist()
         """The size of the sample that it was learned from."""
-        hashes = self.array("phrase_hashes", np.uint64, None)
-        counts = (self.array(name, np.int32, len(hashes)) for name in ("phrase_documents", "phrase_mentions"))
-        self.frequencies = Frequencies(hashes, *counts)
-        self._boilerplate = self.array("boilerplate", np.uint64, None)
-        self.tags = read_tags(self) if "tags" in self.arrays else {}
+        if self.documents < 1 or self.words < 0:
+            raise ValueError("its 'totals' are out of range")
+        self.frequencies = Frequencies.read(arrays)
+        self._boilerplate = arrays.checked("boilerplate", np.uint64, None)
+        self.tags = read_tags(arrays) if "tags" in arrays else {}
         """The learned tags in their usual spellings, commonest first, and how many documents had each."""
-        self.habits = Habits.read(self) if self.tags and "habit_language" in self.arrays else None
+        self.habits = Habits.read(arrays, len(self.tags)) if self.tags and "habit_language" in arrays else None
         """None unless learning from tags helped."""
-
-    def array(self, name: str, dtype: type, *shape: int | None) -> Array:
-        """One array, checked, because kernels trust what they are given. None stands for any length."""
-        array = self.arrays.get(name)
-        if array is None or array.dtype != dtype or array.ndim != len(shape):
-            raise ValueError(f"its '{name}' is missing or of the wrong type")
-        if any(wanted not in (None, size) for wanted, size in zip(shape, array.shape, strict=True)):
-            raise ValueError(f"its '{name}' has the wrong size")
-        if array.dtype.kind == "f" and not float(np.abs(array).max(initial=0)) <= _LARGEST_NUMBER:
-            raise ValueError(f"its '{name}' holds something that is not a number, or is far too large")
-        return np.ascontiguousarray(array)
 
     @classmethod
     def from_bytes(cls, data: bytes, name: str = "The profile") -> Self:
@@ -87,7 +77,7 @@ class Profile:
             file.write(self.to_bytes())
 
     def __reduce__(self) -> tuple[type[Self], tuple[dict[str, Array]]]:
-        return type(self), (self.arrays,)
+        return type(self), (dict(self.arrays),)
 
     @cached_property
     def checksum(self) -> str:
@@ -100,7 +90,7 @@ class Profile:
     def mask_boilerplate(self, batch: Batch) -> None:
         """Keep the batch's footers and placeholders out of every phrase."""
         if len(self._boilerplate):
-            mask_boilerplate(batch.tokens, self._boilerplate_slots)
+            batch.mask(is_boilerplate(batch.tokens, self._boilerplate_slots))
 
     @cached_property
     def _boilerplate_slots(self) -> Array:

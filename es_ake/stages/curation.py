@@ -74,7 +74,7 @@ class Curator:
         if (found := self._blocked.find(batch)) is not None:
             mentions = found.phrases.mentions
             for start, length in mentions[np.isin(mentions["phrase"], found.members)][["start", "length"]].tolist():
-                batch.tokens.uses[start : start + length] = 0
+                batch.mask(slice(start, start + length))
 
     def allowed_scores(self, ranking: Ranking) -> Array:
         """The ranking's scores, with 0 for what is blocked or excluded."""

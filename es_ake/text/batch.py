@@ -1,7 +1,6 @@
 """A batch of texts as integer columns, a row a token."""
 
-from collections.abc import Callable, Iterable, Sequence
-from copy import copy
+from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -70,15 +69,13 @@ class Batch:
         word_ids = table.intern(self.chars, self.starts, self.ends, noise)
         self.tags, roles, uses = language.parse(table.words, word_ids, breaks)
         self.tokens = Tokens(table.words, table.key_bytes, language.traits, bounds, word_ids, breaks, roles, uses)
+        self.is_masked = np.zeros(len(uses), np.bool_)
+        """Which tokens are boilerplate or blocked. Uses do not tell, since verbs have none either."""
 
     def key_lines(self, starts: Array, lengths: Array) -> Array:
         """The keys of the phrases that start at these tokens and are this many tokens long: UTF-8, a line each."""
         return phrase_keys(self.tokens.words, self.tokens.key_bytes, self.tokens.word_ids, starts, lengths)
 
-    def free_tokens(self, masks: Iterable[Callable[["Batch"], None]]) -> Array:
-        """0 for each token that a mask takes, and 1 for the others. Uses do not tell, since verbs have none either."""
-        probe = copy(self)
-        probe.tokens = self.tokens._replace(uses=np.ones_like(self.tokens.uses))
-        for mask in masks:
-            mask(probe)
-        return probe.tokens.uses
+    def mask(self, tokens: Array | slice) -> None:
+        """Keep these tokens out of every phrase."""
+        self.tokens.uses[tokens], self.is_masked[tokens] = 0, True

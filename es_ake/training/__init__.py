@@ -1,1 +1,1 @@
-"""Learning from labelled documents."""
+"""Learning from documents: the shipped rankers, and a user's profiles and contexts."""

@@ -53,7 +53,7 @@ class JobMaker:
 
     def with_first_profile(self, job: Job, sample: Iterable[list[str]]) -> Job:
         """The job with a profile learned from a sample, if that is large enough."""
-        from es_ake.profile import learn_profile
+        from es_ake.training.profiles.untagged import learn_profile
 
         profile = learn_profile(sample, self.extractor(job))
         return with_profile(job, self.profiles.add(profile)) if profile else job

@@ -11,9 +11,9 @@ from pathlib import Path
 
 from es_ake.context import Classifier, load_classifier
 from es_ake.context.classifier import NONE
-from es_ake.context.learning import count_right
 from es_ake.settings import ExtractorSettings
 from es_ake.stages.reading import Reader, in_groups
+from es_ake.training.contexts.learning import count_right
 from scripts.benchmarks.report import print_table
 from scripts.keyword_sets import read_set
 from scripts.models.contexts import CONTEXT_OF_SET, Sources, parse_folders, read_sources, train_on

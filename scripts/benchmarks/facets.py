@@ -13,7 +13,7 @@ from pathlib import Path
 
 from es_ake import Extractor
 from es_ake.evaluation import stemmed
-from es_ake.profile import learn_profile
+from es_ake.training.profiles.untagged import learn_profile
 from scripts.benchmarks.report import print_table
 from scripts.keyword_sets import read_set
 

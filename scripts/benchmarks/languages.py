@@ -8,15 +8,13 @@ of the fastest round. The peers are told the language, and es-ake detects it.
 
 import argparse
 import logging
-import multiprocessing
-import time
-from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from es_ake import Extractor
 from es_ake.evaluation import f1_at
 from scripts.benchmarks.peers import PEERS, Peer
 from scripts.benchmarks.report import print_table
+from scripts.benchmarks.timing import in_new_process, seconds_to_exhaust
 from scripts.keyword_sets import read_set
 
 CHINESE_SETS = {"csl": "zh", "cnki-lis": "zh"}
@@ -35,23 +33,20 @@ def run(name: str, language: str, texts: list[str]) -> tuple[float, list[list[st
     extractor = Extractor() if name == "es-ake" else None
     extract = extractor.extract if extractor else (PEERS | {"jieba": jieba_tf_idf})[name](language)
     extract(texts[0])
-    start = time.process_time()
+    found: list[list[str]] = []
     if extractor:
-        found = [[keyword.text for keyword in result.keywords] for result in extractor.extract_many(texts)]
-    else:
-        found = list(map(extract, texts))
-    return time.process_time() - start, found
+        results = ([keyword.text for keyword in result.keywords] for result in extractor.extract_many(texts))
+    return seconds_to_exhaust(map(found.append, results if extractor else map(extract, texts))), found
 
 
 def compare(folder: Path, sets: dict[str, str], names: list[str], rounds: int) -> None:
     quality, speed = [], []
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), max_tasks_per_child=1) as fresh:
-        for set_name, language in sets.items():
-            documents = read_set(folder, "dev", set_name)
-            texts, labels = ([document[field] for document in documents] for field in ("input", "keywords"))
-            runs = [[fresh.submit(run, name, language, texts).result() for _ in range(rounds)] for name in names]
-            quality.append([set_name, *(f1_at(labels, its_runs[0][1]) for its_runs in runs)])
-            speed.append([set_name, *(round(len(texts) / min(its_runs)[0]) for its_runs in runs)])
+    for set_name, language in sets.items():
+        documents = read_set(folder, "dev", set_name)
+        texts, labels = ([document[field] for document in documents] for field in ("input", "keywords"))
+        runs = [[in_new_process(run, name, language, texts) for _ in range(rounds)] for name in names]
+        quality.append([set_name, *(f1_at(labels, its_runs[0][1]) for its_runs in runs)])
+        speed.append([set_name, *(round(len(texts) / min(its_runs)[0]) for its_runs in runs)])
     means = [sum(row[column] for row in quality) / len(quality) for column in range(1, len(names) + 1)]
     print_table(["F1@10", *names], [*quality, ["mean", *means]])
     print_table(["documents a second", *names], speed)

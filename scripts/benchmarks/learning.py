@@ -8,14 +8,14 @@ Each set is taught from its `train` split and scored on `dev`. Vocabularies come
 import argparse
 import statistics
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from pathlib import Path
 
-from es_ake import Extractor, learn
+from es_ake import Extractor, Profile, Result, learn
 from es_ake.evaluation import f1_at
-from es_ake.profile import Profile
 from scripts.benchmarks.report import print_table
+from scripts.benchmarks.timing import seconds_to_exhaust
 from scripts.keyword_sets import ENGLISH_SETS, TAUGHT_FROM, read_set
 
 OTHER_SETS = ["elsevier-cs-lis", "csl", "cnki-lis", "taln-archives-fr", "termith-eval"]
@@ -32,11 +32,10 @@ def taught(folder: Path, name: str) -> tuple[Profile, int, float]:
     return learned.profile, len(documents), time.process_time() - start
 
 
-def seconds(extractor: Extractor, texts: list[str]) -> float:
-    start = time.process_time()
-    for _ in extractor.extract_many(texts):
-        pass
-    return time.process_time() - start
+def speed_kept(default: Callable[[], Iterable[Result]], taught: Callable[[], Iterable[Result]]) -> str:
+    """Both have met every word by now, which makes the default as fast as it gets and the share as low."""
+    shares = (seconds_to_exhaust(default()) / seconds_to_exhaust(taught()) for _ in range(ROUNDS))
+    return f"{statistics.median(shares):.0%}"
 
 
 def measure(folder: Path, name: str) -> list:
@@ -48,10 +47,10 @@ def measure(folder: Path, name: str) -> list:
         f1_at(labels, [[keyword.text for keyword in result.keywords] for result in extractor.extract_many(texts)])
         for extractor in (default, tuned)
     )
-    # Both have met every word by now, which makes the default as fast as it gets and the share as low.
-    speed = statistics.median(seconds(default, texts) / seconds(tuned, texts) for _ in range(ROUNDS))
+    in_batches = speed_kept(lambda: default.extract_many(texts), lambda: tuned.extract_many(texts))
+    one_by_one = speed_kept(lambda: map(default.extract, texts), lambda: map(tuned.extract, texts))
     kind = "default" if not profile.habits else "tuned, implies" if profile.habits.implies else "tuned"
-    return [name, before, after, gain(before, after), kind, count, learning, f"{speed:.0%}"]
+    return [name, before, after, gain(before, after), kind, count, learning, in_batches, one_by_one]
 
 
 def gain(before: float, after: float) -> str:
@@ -66,7 +65,7 @@ def rows(folder: Path, names: list[str]) -> Iterator[list]:
     for title, members in (("the 16 English sets", ENGLISH_SETS), (", ".join(WITH_HABITS), WITH_HABITS)):
         if measured.keys() >= set(members):
             before, after = (statistics.mean(measured[name][column] for name in members) for column in (1, 2))
-            yield [f"**mean of {title}**", before, after, gain(before, after), "", "", "", ""]
+            yield [f"**mean of {title}**", before, after, gain(before, after), *[""] * 5]
 
 
 def main() -> None:
@@ -74,16 +73,8 @@ def main() -> None:
     parser.add_argument("sets", type=Path)
     parser.add_argument("--set", action="append", choices=[*ENGLISH_SETS, *OTHER_SETS])
     arguments = parser.parse_args()
-    header = [
-        "set",
-        "F1@10, default",
-        "with a profile",
-        "gain",
-        "ranker",
-        "documents",
-        "seconds to learn",
-        "speed kept",
-    ]
+    header = ["set", "F1@10, default", "with a profile", "gain", "ranker", "documents", "seconds to learn"]
+    header += ["speed kept in batches", "in single calls"]
     print_table(header, rows(arguments.sets, arguments.set or [*ENGLISH_SETS, *OTHER_SETS]))
 
 

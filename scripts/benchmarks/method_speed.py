@@ -6,11 +6,8 @@ Each measurement is CPU time in a new process, and the figure is the median of t
 """
 
 import argparse
-import multiprocessing
 import statistics
-import time
 from collections.abc import Callable, Iterable
-from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 
@@ -22,6 +19,7 @@ from scripts.benchmarks.peers import PEERS
 from scripts.benchmarks.recipes import sample
 from scripts.benchmarks.report import print_table
 from scripts.benchmarks.speed import KINDS, WARM_UP
+from scripts.benchmarks.timing import in_new_process, seconds_to_exhaust
 from scripts.keyword_sets import read_set
 
 FAST_METHODS = ("kpminer", "rakun", "lexrank", "sifrank", "textrank")
@@ -55,8 +53,8 @@ def runner(name: str) -> Callable[[list[str]], Iterable[object]]:
     import onnxruntime
     from tokenizers import Tokenizer
 
-    from es_ake.methods.encoder import model_file
-    from es_ake.methods.patternrank import Options
+    from es_ake.methods.patternrank.encoder import model_file
+    from es_ake.methods.patternrank.ranker import Options
 
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
@@ -68,10 +66,7 @@ def runner(name: str) -> Callable[[list[str]], Iterable[object]]:
 def seconds(name: str, texts: list[str]) -> float:
     run = runner(name)
     list(run([WARM_UP]))
-    start = time.process_time()
-    for _ in run(texts):
-        pass
-    return time.process_time() - start
+    return seconds_to_exhaust(run(texts))
 
 
 def main() -> None:
@@ -86,8 +81,7 @@ def main() -> None:
 
     def measure(name: str, documents: list[dict]) -> float:
         texts = [document["input"] for document in documents]
-        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), max_tasks_per_child=1) as fresh:
-            return statistics.median(fresh.submit(seconds, name, texts).result() for _ in range(arguments.rounds))
+        return statistics.median(in_new_process(seconds, name, texts) for _ in range(arguments.rounds))
 
     def words_a_second(name: str) -> list[object]:
         row: list[object] = [name]

@@ -7,7 +7,8 @@ import numpy as np
 
 from es_ake.evaluation import Scores, score, stemmed
 from es_ake.extractor import Extractor
-from es_ake.methods.steps import Recipe
+from es_ake.methods.base import Overlaps
+from es_ake.methods.parts.steps import Recipe
 from es_ake.settings import Steps
 from es_ake.stages.selection import select
 
@@ -58,7 +59,7 @@ def f1_by_steps(
             for name, recipe in recipes.items():
                 thesaurus, wikipedia = recipe.factors(matches)
                 stepped = scores * fits[recipe.pattern] * thesaurus * wikipedia
-                rows = select(shortlist, stepped, method.overlaps, SLOTS, 0)[0]
+                rows = select(shortlist, stepped, Overlaps(), SLOTS, 0)[0]
                 hits[context, name] += len({found[row] for row in rows[is_right[rows]]})
     total = sum(SLOTS + len(wanted) for wanted in labels)
     return {name: 200 * count / total for name, count in hits.items()}

@@ -18,9 +18,9 @@ import numpy as np
 
 from es_ake.context import Classifier
 from es_ake.context.classifier import NONE
-from es_ake.context.examples import Example, read_examples
 from es_ake.context.store import SHIPPED, save_classifier
-from es_ake.context.training import train
+from es_ake.training.contexts.examples import Example, read_examples
+from es_ake.training.contexts.fitting import train
 from es_ake.vocabulary import installed
 from es_ake.vocabulary.catalog import BUILT_IN_CONTEXTS
 from scripts.keyword_sets import read_set

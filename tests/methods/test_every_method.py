@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from es_ake import Extractor, RefusedError
 from es_ake.methods import BUILT_IN
-from es_ake.profile import learn_profile
+from es_ake.training.profiles.untagged import learn_profile
 
 pytestmark = pytest.mark.parametrize("method", [name for name in BUILT_IN if name != "default"])
 
@@ -78,6 +78,12 @@ def test_boilerplate_is_never_a_keyword(method, scores_of):
         "newsletter",
         "dislike",
     }
+
+
+def test_no_part_of_a_blocked_phrase_is_a_keyword(method, scores_of):
+    found = scores_of(method, SOLAR, curation={"blocked": ["solar panel"]})
+    assert any("electricity" in phrase for phrase in found)
+    assert not [phrase for phrase in found if "solar" in phrase or "panel" in phrase]
 
 
 def test_a_misspelt_option_is_refused_with_the_right_ones(method, extractor_of):

@@ -10,10 +10,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from es_ake import Extractor
-from es_ake.methods.graph import Edges, pagerank
 from es_ake.methods.lexrank import specificities
+from es_ake.methods.parts.graph import Edges, pagerank
 from es_ake.methods.rakun import load_centrality
-from es_ake.profile import learn_profile
+from es_ake.training.profiles.untagged import learn_profile
 
 NODES = 7
 PAIRS = st.lists(st.tuples(*[st.integers(0, NODES - 1)] * 2).filter(lambda pair: pair[0] != pair[1]), max_size=20)

@@ -3,10 +3,11 @@ import pytest
 
 from es_ake import Extractor, RefusedError
 from es_ake.methods.base import Shortlist
-from es_ake.methods.textrank import accessor_varieties, phrase_edges
-from es_ake.profile import Profile, learn_profile
+from es_ake.methods.textrank.ranker import accessor_varieties, phrase_edges
+from es_ake.profile import Profile
 from es_ake.shipped import pack
 from es_ake.text.phrases import find_phrases
+from es_ake.training.profiles.untagged import learn_profile
 
 TEXT = "本文研究了数字图书馆的信息服务，分析了知识管理在数字图书馆中的作用，并讨论了信息服务的问题。"
 NO_KNOWLEDGE = {"lengths": False, "components": False, "frequencies": False}

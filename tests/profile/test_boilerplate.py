@@ -3,7 +3,7 @@ import random
 import pytest
 
 from es_ake import Extractor
-from es_ake.profile import learn_profile
+from es_ake.training.profiles.untagged import learn_profile
 
 THINGS = "barley copper glacier harbour insulin jasmine kettle lagoon magnet nickel otter pepper quartz radar".split()
 FOOTER = "Subscribe to the Acme Gazette for weekly market insights. Copyright {} Acme Publishing Group."

@@ -71,6 +71,8 @@ def test_an_array_of_the_wrong_type_or_size_is_refused(name):
         ("habit_phrase_counts", 3e38),
         ("habit_rules", np.inf),
         ("tuned_weights_0", 3e38),
+        ("habit_language", ord("/")),
+        ("totals", -1),
         ("tag_counts", -1),
         ("tags", 0x1B),
         ("tags", 0xFF),

@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from es_ake import Extractor, RefusedError, learn
-from es_ake.training import learning
-from es_ake.training.tallies import count_tags
+from es_ake.training.profiles import learning
+from es_ake.training.profiles.tallies import count_tags
 from es_ake.vocabulary.build import build_vocabulary
 from tests.tagged import DOCUMENTS, SHELVES, TAGS
 

@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 SIGNALS = ("wikipedia", "wikipedia", "thesaurus", "thesaurus", "thesaurus")
 """The source of each column of `signals`. The network has an output for each, after the one for the base score."""
 LEAST_WORTH = 0.1
+OVERLAPS = Overlaps(drops_fragments=True, nesting_cost=0.11)
 
 _SHORTLIST_LEAST, _SHORTLIST_MOST, _TOKENS_A_PLACE = 40, 200, 16
 _USUAL_MATCHES = 0.2
@@ -149,8 +150,6 @@ def _stock_phrases() -> tuple[Array, Array]:
 class LearnedRanker:
     """Scores a phrase by the chance that an indexer would pick it."""
 
-    overlaps = Overlaps(drops_fragments=True, nesting_cost=0.11)
-
     def __init__(self, settings: ExtractorSettings, profile: "Profile | None", model: Model | None = None) -> None:
         steps = settings.steps
         if settings.options or steps.pos is False or steps.pattern or steps.thesaurus_factor or steps.wikipedia_factor:
@@ -163,8 +162,8 @@ class LearnedRanker:
 
     def rank(self, batch: Batch, match: Matcher, explain: bool) -> Ranking:
         """Score the phrases of each text."""
-        (shortlist, matches, scores, explanation), _ = self.assess(batch, match, explain)
-        return Ranking(shortlist, matches, scores * (scores >= _JUNK_SCORE), explanation)
+        (shortlist, matches, scores, explanation, _), _ = self.assess(batch, match, explain)
+        return Ranking(shortlist, matches, scores * (scores >= _JUNK_SCORE), explanation, OVERLAPS)
 
     def assess(self, batch: Batch, match: Matcher, explain: bool) -> tuple[Ranking, Array]:
         """A ranking that keeps even the lowest scores, and the FEATURES of its rows."""

@@ -12,14 +12,14 @@ from typing import Any, NamedTuple
 from es_ake.errors import RefusedError
 from es_ake.extractor import Extractor
 from es_ake.profile import Profile
-from es_ake.profile.habits import is_usable_tag, tag_arrays
-from es_ake.profile.sampling import LEAST_DOCUMENTS, learn_profile
+from es_ake.profile.tags import is_usable_tag, tag_arrays
 from es_ake.results import PART_SEPARATOR, Document
 from es_ake.settings import ExtractorSettings
 from es_ake.stages.reading import size_of
 from es_ake.text.keys import term_key
 from es_ake.training.examples import Labelled
-from es_ake.training.tuning import Teacher
+from es_ake.training.profiles.teacher import Teacher
+from es_ake.training.profiles.untagged import LEAST_DOCUMENTS, learn_profile
 
 log = logging.getLogger(__name__)
 

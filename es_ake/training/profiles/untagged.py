@@ -1,27 +1,22 @@
 """Learning a profile from documents that have no labels."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 import numpy as np
 
+from es_ake.extractor import Extractor
+from es_ake.profile import Profile
 from es_ake.profile.boilerplate import find_boilerplate, shingled
 from es_ake.profile.frequencies import Frequencies
-from es_ake.profile.profile import Profile
 from es_ake.results import Document
 from es_ake.text.phrases import find_phrases
-
-if TYPE_CHECKING:
-    from es_ake.extractor import Extractor
 
 LEAST_DOCUMENTS = 50
 _MOST_TOKENS = 5_000_000
 _LONGEST_PHRASE = 4
 
 
-def learn_profile(
-    documents: Iterable[Document], extractor: "Extractor", least: int = LEAST_DOCUMENTS
-) -> Profile | None:
+def learn_profile(documents: Iterable[Document], extractor: Extractor, least: int = LEAST_DOCUMENTS) -> Profile | None:
     """A collection's boilerplate and frequencies, or None for fewer than `least` documents.
 
     It stops reading after five million tokens, so the documents should come in random order.
@@ -37,13 +32,6 @@ def learn_profile(
             break
     if len(texts) < least:
         return None
-    frequencies = Frequencies.count(records)
-    return Profile(
-        {
-            "totals": np.array([len(texts), words], np.int64),
-            "boilerplate": find_boilerplate(texts) if len(texts) >= LEAST_DOCUMENTS else np.zeros(0, np.uint64),
-            "phrase_hashes": frequencies.hashes,
-            "phrase_documents": frequencies.documents,
-            "phrase_mentions": frequencies.mentions,
-        }
-    )
+    totals = np.array([len(texts), words], np.int64)
+    boilerplate = find_boilerplate(texts) if len(texts) >= LEAST_DOCUMENTS else np.zeros(0, np.uint64)
+    return Profile({"totals": totals, "boilerplate": boilerplate, **Frequencies.count(records).arrays()})

@@ -15,14 +15,23 @@ from es_ake.evaluation import f1_at
 from es_ake.extractor import Extractor
 from es_ake.kernels import Array
 from es_ake.methods.base import Shortlist
-from es_ake.methods.default.ranker import LearnedRanker
-from es_ake.methods.default.tag_features import INPUTS
-from es_ake.methods.default.tuned import USUAL_LOG_ODDS, Pool, TunedRanker
+from es_ake.methods.default.ranker import OVERLAPS
+from es_ake.methods.taught.features import INPUTS
+from es_ake.methods.taught.ranker import USUAL_LOG_ODDS, Pool, TaughtRanker
 from es_ake.profile import Profile
-from es_ake.profile.habits import Cues, Habits, Network, Tallies, tag_arrays
+from es_ake.profile.habits import Cues, Habits, Network, Tallies
+from es_ake.profile.tags import tag_arrays
 from es_ake.training.descent import Example, Schedule, fit, random_layers
 from es_ake.training.examples import Labelled, labels_of, split_examples
-from es_ake.training.tallies import Observed, count_tags, implied_share, observe, tag_hashes, tally_phrases, tally_words
+from es_ake.training.profiles.tallies import (
+    Observed,
+    count_tags,
+    implied_share,
+    observe,
+    tag_hashes,
+    tally_phrases,
+    tally_words,
+)
 
 _FOLDS = 5
 _ENOUGH_HELD_OUT, _EXAMPLES_A_FOLD = 300, 1200
@@ -31,7 +40,7 @@ _EPOCHS, _LEAST_STEPS, _MOST_STEPS = 20, 150, 2000
 _SCHEDULE = Schedule(0, documents_a_step=16, learning_rate=3e-3, weight_decay=0.3, dropout=0.1, pointwise_share=0.7)
 _LEAST_IMPLIED_SHARE = 0.08
 _STRENGTHS = (1.0, 0.5)
-_NESTING_COSTS = (LearnedRanker.overlaps.nesting_cost, 0.0)
+_NESTING_COSTS = (OVERLAPS.nesting_cost, 0.0)
 _AGREEMENT = np.array([USUAL_LOG_ODDS, 1], np.float32)
 """The outputs with which the network agrees with the default ranker."""
 _ODDS_NOISE, _NOISY_COPIES = 0.9, 8
@@ -55,8 +64,7 @@ class _Manner(NamedTuple):
     def of(self, habits: Habits) -> Habits:
         first, (weights, biases) = habits.network.layers
         last = self.strength * weights, self.strength * biases + (1 - self.strength) * _AGREEMENT
-        overlaps = habits.overlaps._replace(nesting_cost=self.nesting_cost)
-        return habits._replace(network=habits.network._replace(layers=[first, last]), overlaps=overlaps)
+        return habits._replace(network=habits.network._replace(layers=[first, last]), nesting_cost=self.nesting_cost)
 
 
 class Teacher:
@@ -130,8 +138,8 @@ class Teacher:
         """For each batch, its documents, their candidates as a pool and as a shortlist, and which are right."""
         extractor = self._extractor_with(self._profile(tags, habits))
         for places, _, batch in extractor.readings(labelled.document for labelled in documents):
-            ranker, own = extractor.method_for(batch.language), [documents[place] for place in places]
-            assert isinstance(ranker, TunedRanker)
+            ranker, own = extractor.method, [documents[place] for place in places]
+            assert isinstance(ranker, TaughtRanker)
             pool = ranker.pool(batch, extractor.prepare(batch)[1])
             shortlist = ranker.shortlist(pool, np.arange(len(pool.candidates)))
             yield own, pool, shortlist, labels_of(shortlist, own)
@@ -150,7 +158,7 @@ def _blank_habits(language: str) -> Habits:
     layers = random_layers([len(INPUTS), _UNITS, 2], np.random.default_rng(0))
     layers[-1][1][:] = _AGREEMENT
     network = Network(INPUTS, np.zeros(len(INPUTS), np.float32), layers)
-    return Habits(language, False, LearnedRanker.overlaps, nothing, nothing, cues, network)
+    return Habits(language, False, *OVERLAPS, nothing, nothing, cues, network)
 
 
 def _fit(examples: list[Example]) -> Network:

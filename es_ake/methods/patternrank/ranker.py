@@ -12,10 +12,10 @@ from msgspec import Meta
 
 from es_ake.kernels import Array
 from es_ake.methods.base import Shortlist
-from es_ake.methods.encoder import Encoder
-from es_ake.methods.patterns import chunk, content_letters
-from es_ake.methods.steps import Scored, SteppedMethod, best_phrases, read_options
-from es_ake.methods.terms import find_terms, is_boilerplate, is_content, texts_without
+from es_ake.methods.parts.patterns import chunk, content_letters
+from es_ake.methods.parts.steps import Scored, SteppedMethod, best_phrases, read_options
+from es_ake.methods.parts.terms import find_terms, is_content, texts_without
+from es_ake.methods.patternrank.encoder import Encoder
 from es_ake.profile import Profile
 from es_ake.settings import ExtractorSettings, Settings, Steps
 from es_ake.text.batch import Batch, Tokens, texts_of
@@ -64,7 +64,7 @@ class PatternRank(SteppedMethod):
         wordings = encoded.wordings(np.arange(len(encoded.members)))[0]
         vectors = self._encoder.phrases([wording.lower() for wording in wordings])
 
-        unread = is_boilerplate(batch, self.profile) if options.full_text else ~_is_gist(batch.tokens)
+        unread = batch.is_masked if options.full_text else ~_is_gist(batch.tokens)
         documents = self._encoder.documents(list(texts_without(batch, unread)), options.most_pieces)
         scores = np.zeros(len(counts))
         scores[encoded.members] = 0.5 + 0.5 * (vectors * documents[encoded.texts]).sum(axis=1)
@@ -74,7 +74,7 @@ class PatternRank(SteppedMethod):
         """The candidates of each text."""
         tokens, candidates = batch.tokens, self._options.candidates
         if candidates == "ngrams":
-            return find_phrases(tokens._replace(uses=ANYWHERE * is_content(batch, self.profile)), _LONGEST_NGRAM)
+            return find_phrases(tokens._replace(uses=ANYWHERE * is_content(batch)), _LONGEST_NGRAM)
         letters = content_letters(batch)
         if candidates == "pos":
             letters[(tokens.words["flags"][tokens.word_ids] & HYPHENATED != 0) & (tokens.uses != 0)] = ord("H")

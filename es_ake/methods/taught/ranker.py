@@ -7,18 +7,18 @@ from typing import NamedTuple
 import numpy as np
 
 from es_ake.kernels import Array, best_first, kernel, positions_of
-from es_ake.methods.base import Matcher, Matches, Ranking
-from es_ake.methods.default.bans import Bans
-from es_ake.methods.default.cues import bags_of
-from es_ake.methods.default.implied import Extended, Label
-from es_ake.methods.default.known_tags import KnownTags
+from es_ake.methods.base import Matcher, Matches, Overlaps, Ranking
 from es_ake.methods.default.network import evaluate
-from es_ake.methods.default.pool import Evidence, gather, phrases_of
 from es_ake.methods.default.ranker import LearnedRanker, logits, probabilities
-from es_ake.methods.default.tag_features import INPUTS, Record, Shortlisted, describe
+from es_ake.methods.taught.cues import bags_of
+from es_ake.methods.taught.features import INPUTS, Record, Shortlisted, describe
+from es_ake.methods.taught.implied import Extended, Label
+from es_ake.methods.taught.known_tags import KnownTags
+from es_ake.methods.taught.pool import Evidence, gather, phrases_of
 from es_ake.profile.habits import Habits
-from es_ake.text.batch import Batch, Language
-from es_ake.text.keys import term_key
+from es_ake.settings import ExtractorSettings
+from es_ake.text.batch import Batch
+from es_ake.text.keys import term_key, term_keys
 from es_ake.text.phrases import NONE, Phrases, key_hashes
 from es_ake.vocabulary import Vocabulary
 
@@ -48,23 +48,18 @@ class Pool(NamedTuple):
     """The preferred labels of the default's rows that are synonyms."""
 
 
-class TunedRanker:
+class TaughtRanker:
     """Scores phrases and tags by the chance that this collection's indexers would pick them."""
 
     def __init__(
-        self,
-        default: LearnedRanker,
-        tags: Mapping[str, int],
-        habits: Habits,
-        language: Language,
-        thesauri: Sequence[Vocabulary],
-        bans: Bans,
-        top: int,
+        self, settings: ExtractorSettings, tags: Mapping[str, int], habits: Habits, thesauri: Sequence[Vocabulary]
     ) -> None:
-        self.overlaps = habits.overlaps
-        self.tags = KnownTags(tags, language)
-        self._default, self._bans, self._implies, self._thesauri = default, bans, habits.implies, thesauri
-        self._places = _SPARE_PLACES + 2 * top
+        self._default = LearnedRanker(settings, None)
+        self._language, self._implies, self._thesauri = habits.language, habits.implies, thesauri
+        self._overlaps = Overlaps(habits.drops_fragments, habits.nesting_cost)
+        self._blocked = [f" {key} " for key in term_keys(settings.curation.blocked, habits.language)]
+        self._places = _SPARE_PLACES + 2 * settings.top
+        self.tags = KnownTags(tags, habits.language)
         self._layers = habits.network.reading(INPUTS)
         self._phrases, self._words = Record.of(habits.phrases), Record.of(habits.words)
         self._cues = habits.cues._replace(weights=habits.cues.weights.astype(np.float32))
@@ -74,16 +69,19 @@ class TunedRanker:
 
     def rank(self, batch: Batch, match: Matcher, explain: bool) -> Ranking:
         """Score the phrases of each text, and the tags that it implies."""
+        if batch.language.code != self._language:
+            return self._default.rank(batch, match, explain)
         pool = self.pool(batch, match, explain)
         scores = probabilities(logits(evaluate(self._layers, pool.inputs), pool.odds))
         kept = _worth_keeping(pool.candidates, pool.bounds, scores, pool.default.scores, self._places)
         shortlist, scores, explanation = self.shortlist(pool, kept), scores[kept], None
-        scores[self._bans.blocked_rows(shortlist.labels)] = 0
+        for row, label in shortlist.labels.items() if self._blocked else ():
+            scores[row] *= not any(map(f" {label.key} ".__contains__, self._blocked))
         if (causes := pool.default.explanation) is not None:
             rows = pool.candidates["row"][kept]
             explanation = {cause: np.append(added, 0)[rows] for cause, added in causes.items()}
             explanation["learned tags"] = scores - np.append(pool.default.scores, 0)[rows]
-        return Ranking(shortlist, shortlist.matches(pool.default.matches, match), scores, explanation)
+        return Ranking(shortlist, shortlist.matches(pool.default.matches, match), scores, explanation, self._overlaps)
 
     def pool(self, batch: Batch, match: Matcher, explain: bool = False) -> Pool:
         """Every candidate of each text, described."""
@@ -92,7 +90,7 @@ class TunedRanker:
         labels = self._labels(matches) if self._implies else {}
         preferred = np.zeros(len(default.scores), np.uint64)
         preferred[list(labels)] = [label.hash for label in labels.values()]
-        found = tags.find(batch.tokens, self._bans.free_tokens(batch))
+        found = tags.find(batch)
         bags = bags_of(batch.tokens)
         bags = bags._replace(words=positions_of(self._words[:2], bags.words))
         evidence = Evidence(shortlist.bounds, shortlist.records["hash"].copy(), default.scores, preferred, found, bags)

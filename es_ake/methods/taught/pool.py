@@ -6,8 +6,8 @@ import numpy as np
 
 from es_ake.kernels import Array, empty_slots, find_slot, inlined, kernel
 from es_ake.methods.base import Shortlist
-from es_ake.methods.default.cues import add_cues, keep_strongest
-from es_ake.methods.default.known_tags import Bags
+from es_ake.methods.taught.cues import add_cues, keep_strongest
+from es_ake.methods.taught.known_tags import Bags
 from es_ake.profile.habits import Cues
 from es_ake.text.phrases import MENTION, NONE, PHRASE, Phrases
 

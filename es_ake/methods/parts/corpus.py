@@ -28,7 +28,7 @@ class Corpus:
     """The reference that a document is compared with."""
 
     def __init__(self, profile: Profile | None) -> None:
-        self._profile = profile
+        self._profile, self.is_general = profile, profile is None
         self.documents = _GENERAL_DOCUMENTS if profile is None else profile.documents
         self.words = _GENERAL_WORDS if profile is None else max(profile.words, 1)
 

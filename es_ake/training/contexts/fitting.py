@@ -10,11 +10,11 @@ from typing import NamedTuple
 import numpy as np
 
 from es_ake.context.classifier import NONE, Classifier, Model
-from es_ake.context.examples import Example
 from es_ake.context.features import Bags, word_hashes
 from es_ake.kernels import Array, kernel
 from es_ake.text.english import english_language
 from es_ake.text.lexicon import ZIPF, ZIPF_SCALE, english
+from es_ake.training.contexts.examples import Example
 
 _SEED = 0
 _STEPS = 60

@@ -11,8 +11,9 @@ import numpy as np
 
 from es_ake.errors import RefusedError
 from es_ake.kernels import Array, best_first, kernel
-from es_ake.methods.base import Matcher, Matches, Overlaps, Ranking, Shortlist
-from es_ake.methods.patterns import compile_pattern, fitting
+from es_ake.methods.base import Matcher, Matches, Ranking, Shortlist
+from es_ake.methods.parts.corpus import Corpus
+from es_ake.methods.parts.patterns import compile_pattern, fitting
 from es_ake.profile import Profile
 from es_ake.settings import ExtractorSettings, Settings, Steps
 from es_ake.text.batch import Batch
@@ -78,11 +79,10 @@ class Recipe:
 class SteppedMethod(ABC):
     """A method that scores phrases in its own way, and hands the best to the three steps."""
 
-    overlaps = Overlaps()
     default_steps = PAPER_STEPS
 
     def __init__(self, settings: ExtractorSettings, profile: Profile | None) -> None:
-        self.profile = profile
+        self.corpus = Corpus(profile)
         self._recipe = Recipe(settings.steps, self.default_steps)
         self.most_candidates = max(_LEAST_CANDIDATES, _CANDIDATES_A_KEYWORD * settings.top)
 

@@ -18,7 +18,7 @@ try:
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
     from tokenizers import Tokenizer
 
-    from es_ake.methods.quantising import quantised
+    from es_ake.methods.patternrank.quantising import quantised
 except ImportError as error:
     raise MissingExtraError("The method patternrank", "patternrank") from error
 

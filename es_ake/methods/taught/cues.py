@@ -3,7 +3,7 @@
 import numpy as np
 
 from es_ake.kernels import Array, empty_slots, find_slot, inlined, kernel
-from es_ake.methods.default.known_tags import Bags
+from es_ake.methods.taught.known_tags import Bags
 from es_ake.profile.habits import Cues
 from es_ake.text.batch import Tokens
 from es_ake.text.phrases import NONE

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from es_ake.context.classifier import NONE, Classifier
-from es_ake.context.examples import Example, check_labels, distinct, label_counts
 from es_ake.context.features import Bags
-from es_ake.context.training import train
+from es_ake.training.contexts.examples import Example, check_labels, distinct, label_counts
+from es_ake.training.contexts.fitting import train
 
 _HOLD_OUT_EVERY = 5
 

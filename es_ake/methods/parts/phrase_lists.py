@@ -1,19 +1,14 @@
 """Methods that take a text and return (phrase, score) pairs: the yake package, and those of other packages."""
 
-import inspect
 from abc import abstractmethod
 from collections.abc import Iterable, Sequence
-from importlib.metadata import EntryPoint
 from itertools import chain, pairwise
 
 import numpy as np
 
-from es_ake.errors import RefusedError
 from es_ake.kernels import Array, positions_of, slots_of
-from es_ake.methods.steps import Scored, SteppedMethod
-from es_ake.methods.terms import is_boilerplate, texts_without
-from es_ake.profile import Profile
-from es_ake.settings import ExtractorSettings
+from es_ake.methods.parts.steps import Scored, SteppedMethod
+from es_ake.methods.parts.terms import texts_without
 from es_ake.text.batch import Batch, key_lengths
 from es_ake.text.keys import term_keys
 from es_ake.text.phrases import NONE, Phrases, find_phrases, key_hashes
@@ -23,14 +18,14 @@ LONGEST_PHRASE = 12
 _WORST_SHARE = 0.01
 
 
-def locate(batch: Batch, wanted: Sequence[Sequence[str]], masked: Array) -> tuple[Phrases, list[Array]]:
-    """Every run of the batch's words, and for each text the number of each wanted phrase among them, or NONE."""
+def locate(batch: Batch, wanted: Sequence[Sequence[str]]) -> tuple[Phrases, list[Array]]:
+    """Every run of the batch's unmasked words, and the number among them of each text's wanted phrases, or NONE."""
     tokens = batch.tokens
     uses = np.where(key_lengths(tokens) > 0, ANYWHERE, np.uint8(CONNECTS) * (tokens.roles == POSSESSIVE))
     keys = [list(term_keys(text_wanted, batch.language.code)) for text_wanted in wanted]
     # A possessive is a token without a key, and some scripts have no spaces.
     longest = max((key.count(" ") + 2 if key.isascii() else len(key) for key in chain(*keys)), default=1)
-    phrases = find_phrases(tokens._replace(uses=uses * ~masked), min(longest, LONGEST_PHRASE))
+    phrases = find_phrases(tokens._replace(uses=uses * ~batch.is_masked), min(longest, LONGEST_PHRASE))
     numbers = []
     for (start, end), text_keys in zip(pairwise(phrases.bounds.tolist()), keys, strict=True):
         positions = positions_of(slots_of(phrases.records["hash"][start:end].copy()), key_hashes(text_keys))
@@ -69,49 +64,17 @@ class PhraseListMethod(SteppedMethod):
     def phrases(self, text: str, language: str) -> Iterable[tuple[str, float]]:
         """One text's (phrase, score) pairs."""
 
-    def texts(self, batch: Batch, masked: Array) -> Iterable[str]:
+    def texts(self, batch: Batch) -> Iterable[str]:
         """What `phrases` is given."""
-        return texts_without(batch, masked)
+        return texts_without(batch, batch.is_masked)
 
     def score(self, batch: Batch) -> Scored:
         """Give each phrase the best score of its spellings."""
-        masked = is_boilerplate(batch, self.profile)
         lists = [
-            checked_pairs(self.phrases(text, batch.language.code) if text.strip() else ())
-            for text in self.texts(batch, masked)
+            checked_pairs(self.phrases(text, batch.language.code) if text.strip() else ()) for text in self.texts(batch)
         ]
-        phrases, numbers = locate(batch, [wanted for wanted, _ in lists], masked)
+        phrases, numbers = locate(batch, [wanted for wanted, _ in lists])
         scores = np.zeros(len(phrases.records))
         for (_, given), found in zip(lists, numbers, strict=True):
             np.maximum.at(scores, found[found != NONE], positive_scores(given, self.lower_is_better)[found != NONE])
         return Scored(phrases, scores)
-
-
-class PluggedIn(PhraseListMethod):
-    """A function that another package names in its entry points. The method's options are its keyword arguments."""
-
-    def __init__(self, settings: ExtractorSettings, profile: Profile | None, entry_point: EntryPoint) -> None:
-        super().__init__(settings, profile)
-        self._entry_point, self._options = entry_point, settings.options
-        try:
-            self._function = entry_point.load()
-        except Exception as error:
-            raise RefusedError(
-                f"The method '{entry_point.name}' cannot be loaded from {entry_point.value}: {error}. "
-                "Install its package again."
-            ) from error
-        try:
-            inspect.signature(self._function).bind("", **self._options)
-        except TypeError as error:
-            raise RefusedError(f"Bad options for the method '{entry_point.name}': {error}.") from error
-        self.lower_is_better = getattr(self._function, "lower_is_better", False)
-
-    def phrases(self, text: str, language: str) -> Iterable[tuple[str, float]]:
-        """One text's (phrase, score) pairs."""
-        pairs: Iterable[tuple[str, float]] = self._function(text, **self._options)
-        return pairs
-
-    def checksums(self) -> dict[str, str]:
-        """A new release of the package may give other keywords."""
-        package = self._entry_point.dist
-        return {"method": f"{self._entry_point.value} {package.version if package else ''}"}

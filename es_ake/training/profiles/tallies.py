@@ -9,9 +9,10 @@ import numpy as np
 
 from es_ake.kernels import Array, kernel, positions_of, slots_of
 from es_ake.methods.base import Shortlist
-from es_ake.methods.default.cues import bags_of, keep_strongest
-from es_ake.methods.default.tuned import Pool
-from es_ake.profile.habits import CHOSEN, MOST_TAGS, SEEN, Cues, Tallies, is_usable_tag
+from es_ake.methods.taught.cues import bags_of, keep_strongest
+from es_ake.methods.taught.ranker import Pool
+from es_ake.profile.habits import CHOSEN, SEEN, Cues, Tallies
+from es_ake.profile.tags import MOST_TAGS, is_usable_tag
 from es_ake.text.keys import term_key
 from es_ake.text.phrases import NONE, key_hashes
 

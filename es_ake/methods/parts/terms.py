@@ -7,16 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from es_ake.kernels import Array, empty_slots, find_slot, kernel
-from es_ake.profile import Profile
 from es_ake.text.batch import Batch, Tokens, texts_of
 from es_ake.text.phrases import NONE, Phrases
 from es_ake.text.roles import BY_TAG, NAME
-
-
-def is_boilerplate(batch: Batch, profile: Profile | None) -> Array:
-    """Which tokens the profile masks."""
-    masked: Array = batch.free_tokens([profile.mask_boilerplate] if profile else []) == 0
-    return masked
 
 
 def texts_without(batch: Batch, masked: Array) -> Iterator[str]:
@@ -27,11 +20,11 @@ def texts_without(batch: Batch, masked: Array) -> Iterator[str]:
         yield " ".join(text[kept:cut] for kept, cut in zip([0, *ends], [*starts, len(text)], strict=True))
 
 
-def is_content(batch: Batch, profile: Profile | None) -> Array:
-    """Which tokens are no stop word, number, punctuation, noise or boilerplate."""
+def is_content(batch: Batch) -> Array:
+    """Which tokens are no stop word, number, punctuation or noise, and are not masked."""
     tokens = batch.tokens
     is_word = (tokens.words["role"][tokens.word_ids] == BY_TAG) | (tokens.roles == NAME)
-    content: Array = is_word & ~is_boilerplate(batch, profile)
+    content: Array = is_word & ~batch.is_masked
     return content
 
 

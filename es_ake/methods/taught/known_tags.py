@@ -8,8 +8,10 @@ import numpy as np
 
 from es_ake.kernels import HASH_BASE, Array, find_slot, kernel, slots_of
 from es_ake.methods.base import stems_of
-from es_ake.text.batch import Batch, Language, Tokens
+from es_ake.text.batch import Batch, Tokens
+from es_ake.text.english import english_language
 from es_ake.text.keys import term_keys
+from es_ake.text.languages import other_language
 from es_ake.text.phrases import MENTION, NONE, PHRASE, Phrases, key_hashes
 from es_ake.text.roles import BY_TAG, COMMA, STOP
 from es_ake.text.words import WordTable
@@ -29,9 +31,9 @@ class Bags(NamedTuple):
 class KnownTags:
     """Tags, numbered in the order given. Spellings are all that is stored, so a change to keys does no harm."""
 
-    def __init__(self, counts: Mapping[str, int], language: Language) -> None:
-        spellings = list(counts)
-        keys = list(term_keys(spellings, language.code))
+    def __init__(self, counts: Mapping[str, int], code: str) -> None:
+        spellings, language = list(counts), english_language() if code == "en" else other_language(code)
+        keys = list(term_keys(spellings, code))
         self.spellings, self.keys = spellings, keys
         self.counts = np.fromiter(counts.values(), np.int32, len(counts))
         self.hashes = key_hashes(keys)
@@ -45,14 +47,15 @@ class KnownTags:
         words = tokens.words["key_hash"][tokens.word_ids[is_content]]
         self.words = Bags(words, np.ones(len(words), np.float32), np.append(0, is_content.cumsum())[tokens.bounds])
 
-    def find(self, tokens: Tokens, is_free: Array) -> Phrases:
-        """The tags that each text mentions within these tokens. There is no `mentions_at`."""
-        return Phrases(*_find(tokens, is_free, self._openings, self.table, len(self.hashes)), np.zeros(0, np.int32))
+    def find(self, batch: Batch) -> Phrases:
+        """The tags that each text mentions outside its masked tokens. There is no `mentions_at`."""
+        found = _find(batch.tokens, batch.is_masked, self._openings, self.table, len(self.hashes))
+        return Phrases(*found, np.zeros(0, np.int32))
 
 
 @kernel
 def _find(
-    tokens: Tokens, is_free: Array, openings: Array, table: tuple[Array, Array], tags: int
+    tokens: Tokens, is_masked: Array, openings: Array, table: tuple[Array, Array], tags: int
 ) -> tuple[Array, Array, Array]:
     words, word_ids, breaks, roles = tokens.words, tokens.word_ids, tokens.breaks, tokens.roles
     slots, tag_numbers = table
@@ -66,7 +69,7 @@ def _find(
             hashed = HASH_BASE
             for token in range(start, min(start + _LONGEST_MENTION, end)):
                 word = words[word_ids[token]]
-                if not is_free[token] or COMMA <= roles[token] <= STOP or (token > start and breaks[token]):
+                if is_masked[token] or COMMA <= roles[token] <= STOP or (token > start and breaks[token]):
                     break
                 if word.key_end == word.key_start:
                     if token == start:

@@ -13,11 +13,10 @@ from msgspec import Meta
 
 from es_ake.errors import RefusedError
 from es_ake.kernels import HASH_BASE, Array, empty_slots, find_slot, inlined, kernel
-from es_ake.methods.corpus import Corpus
-from es_ake.methods.graph import Edges, pagerank
-from es_ake.methods.known_keywords import KnownKeywords
-from es_ake.methods.steps import Scored, SteppedMethod, read_options
-from es_ake.methods.terms import text_sums
+from es_ake.methods.parts.graph import Edges, pagerank
+from es_ake.methods.parts.steps import Scored, SteppedMethod, read_options
+from es_ake.methods.parts.terms import text_sums
+from es_ake.methods.textrank.known_keywords import KnownKeywords
 from es_ake.profile import Profile
 from es_ake.settings import ExtractorSettings, Settings, Steps
 from es_ake.text.batch import Batch, Tokens, key_lengths
@@ -51,7 +50,6 @@ class TextRank(SteppedMethod):
     def __init__(self, settings: ExtractorSettings, profile: Profile | None) -> None:
         super().__init__(settings, profile)
         self._options = read_options(Options(), settings)
-        self._corpus = Corpus(profile)
         self._known: dict[str, KnownKeywords] = {}
         self._counts = Counter(profile.tags if profile else {})
         if (file := self._options.known_keywords) is not None:
@@ -92,7 +90,7 @@ class TextRank(SteppedMethod):
 
     def _document_shares(self, tokens: Tokens) -> Array:
         """The share of documents that have each token. All have punctuation and function words."""
-        shares = self._corpus.document_counts(tokens, np.arange(len(tokens.uses))) / self._corpus.documents
+        shares = self.corpus.document_counts(tokens, np.arange(len(tokens.uses))) / self.corpus.documents
         is_everywhere = (key_lengths(tokens) == 0) | (tokens.words["flags"][tokens.word_ids] & FUNCTION != 0)
         return np.where(is_everywhere, 1, shares)
 

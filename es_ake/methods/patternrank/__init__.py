@@ -1,0 +1,1 @@
+"""PatternRank and its sentence encoder."""

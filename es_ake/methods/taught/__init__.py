@@ -1,0 +1,1 @@
+"""The default method with what a collection's tags taught."""

@@ -1,0 +1,1 @@
+"""Li and Wang's TextRank, and its use of known keywords."""

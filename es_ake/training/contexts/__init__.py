@@ -1,0 +1,1 @@
+"""Learning a context classifier from labelled texts."""
