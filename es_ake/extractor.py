@@ -126,7 +126,7 @@ class Extractor:
             contexts = self._classifier.classify(batch)
         else:
             contexts = [() if self.settings.context == "none" else (self.settings.context,)] * len(batch.texts)
-        return contexts, partial(self._matcher.match_shortlist, contexts)
+        return contexts, partial(self._matcher.match, contexts)
 
     def _extract_group(self, documents: Sequence[Document], languages: Sequence[str | None] | None) -> list[Result]:
         results: dict[int, Result] = {}

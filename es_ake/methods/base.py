@@ -36,7 +36,7 @@ class Shortlist:
     @cached_property
     def key_lines(self) -> Array:
         """Each row's key in UTF-8, a line each. A defined acronym has the key of its long form."""
-        return self.batch.key_lines(self.records["value_start"].copy(), self.records["value_length"].copy())
+        return self.batch.key_lines(*self._value_spans)
 
     @cached_property
     def keys(self) -> list[str]:
@@ -46,21 +46,44 @@ class Shortlist:
     @cached_property
     def stems(self) -> Array:
         """For each row, a hash that "text clustering" and "text clusters" share."""
-        return stems_of(self.batch.tokens, self.records["value_start"].copy(), self.records["value_length"].copy())
+        return stems_of(self.batch.tokens, *self._value_spans)
+
+    @cached_property
+    def _value_spans(self) -> tuple[Array, Array]:
+        return _value_spans(self.phrases.records, self.members)
 
     def wordings(self, rows: Array) -> tuple[list[str], Sequence[int | None], Sequence[int | None]]:
         """These rows as their texts spell them, and where each starts and ends there."""
-        batch, records, numbers = self.batch, self.records.take(rows), self.texts[rows]
-        origins = batch.text_starts[numbers]
-        starts = (batch.starts[records["start"]] - origins).tolist()
-        ends = (batch.ends[records["start"] + records["length"] - 1] - origins).tolist()
+        batch = self.batch
+        places = _places(self.phrases.records, self.members[rows], batch.starts, batch.ends, batch.text_starts)
+        numbers, starts, ends = places.tolist()
         texts = batch.texts
-        spans = [texts[number][start:end] for number, start, end in zip(numbers.tolist(), starts, ends, strict=True)]
-        return (
-            [span if span.isprintable() and "  " not in span else " ".join(span.split()) for span in spans],
-            starts,
-            ends,
-        )
+        spans = [texts[number][start:end] for number, start, end in zip(numbers, starts, ends, strict=True)]
+        if not (joined := "".join(spans)).isprintable() or "  " in joined:
+            spans = [" ".join(span.split()) for span in spans]
+        return spans, starts, ends
+
+
+@kernel
+def _value_spans(records: Array, members: Array) -> tuple[Array, Array]:
+    starts, lengths = np.empty(len(members), np.int32), np.empty(len(members), np.int32)
+    for row, member in enumerate(members):
+        starts[row], lengths[row] = records[member].value_start, records[member].value_length
+    return starts, lengths
+
+
+@kernel
+def _places(records: Array, members: Array, token_starts: Array, token_ends: Array, text_starts: Array) -> Array:
+    """Three rows: the number of each phrase's text, and where its usual spelling starts and ends there."""
+    places, text = np.empty((3, len(members)), np.int64), 0
+    for row, member in enumerate(members):
+        start = token_starts[records[member].start]
+        end = token_ends[records[member].start + records[member].length - 1]
+        text = text if text_starts[text] <= start else 0
+        while text + 1 < len(text_starts) and text_starts[text + 1] <= start:
+            text += 1
+        places[0, row], places[1, row], places[2, row] = text, start - text_starts[text], end - text_starts[text]
+    return places
 
 
 @kernel

@@ -6,12 +6,12 @@ from functools import lru_cache
 import numpy as np
 
 from es_ake.errors import RefusedError
-from es_ake.kernels import Array
+from es_ake.kernels import Array, kernel
 from es_ake.methods.base import Matches, Shortlist
 from es_ake.settings import ExtractorSettings
-from es_ake.text.words import key_lines
 from es_ake.vocabulary import Vocabulary
-from es_ake.vocabulary.sieve import line_hashes, sift
+from es_ake.vocabulary.finder import Finder
+from es_ake.vocabulary.sieve import line_hashes
 
 
 class Vocabularies:
@@ -29,30 +29,19 @@ class Vocabularies:
         chosen = [installed[name] for name in sorted(installed)]
         self.wikipedias = [found for found in chosen if found.kind == "wikipedia" and steps.wikipedia is not False]
         self.thesauri = [found for found in chosen if found.kind == "thesaurus" and steps.thesaurus is not False]
+        self._finders = {found.name: Finder(found) for found in chosen}
         self._assigned = settings.thesauri
         self._thesauri_for = lru_cache(1024)(self._choose_thesauri)
         self.contexts = {*self._assigned, *(context for found in self.thesauri for context in found.contexts)}
 
-    def match(self, keys: Sequence[str], texts: Array, contexts: Sequence[tuple[str, ...]], language: str) -> Matches:
-        """Look up keys, given the number of each one's text and the contexts of each text."""
-        return self._match(keys, key_lines(keys), texts, contexts, language)
-
-    def match_shortlist(self, contexts: Sequence[tuple[str, ...]], shortlist: Shortlist) -> Matches:
-        """`match` for a shortlist."""
-        return self._match(
-            shortlist.keys, shortlist.key_lines, shortlist.texts, contexts, shortlist.batch.language.code
-        )
-
-    def _match(
-        self, keys: Sequence[str], lines: Array, texts: Array, contexts: Sequence[tuple[str, ...]], language: str
-    ) -> Matches:
-        hashes = line_hashes(lines, len(keys))
-        in_wikipedia, is_preferred = np.zeros((2, len(keys)), np.bool_)
-        thesaurus_numbers, concepts = np.full((2, len(keys)), -1)
+    def match(self, contexts: Sequence[tuple[str, ...]], shortlist: Shortlist) -> Matches:
+        """Look up a shortlist, given the contexts of each of its texts."""
+        keys, language = shortlist.keys, shortlist.batch.language.code
+        hashes, matches = line_hashes(shortlist.key_lines, len(keys)), Matches(*_no_matches(len(keys)))
         for wikipedia in self.wikipedias:
             if wikipedia.language == language:
-                rows = sift(wikipedia.sieve, hashes, ~in_wikipedia)
-                in_wikipedia[rows] = [keys[row] in wikipedia.trie for row in rows.tolist()]
+                found = self._finders[wikipedia.name].key_ids(keys, hashes, ~matches.in_wikipedia)
+                matches.in_wikipedia[found >= 0] = True
 
         # Each text's first thesaurus is asked, then its second about what is left, and so on.
         turns: dict[tuple[int, int], list[int]] = {}
@@ -60,17 +49,10 @@ class Vocabularies:
             for turn in enumerate(self._thesauri_for(text_contexts, language)):
                 turns.setdefault(turn, []).append(text)
         for (_, number), asking in sorted(turns.items()):
-            thesaurus, wanted = self.thesauri[number], thesaurus_numbers < 0
-            if len(asking) < len(contexts):
-                wanted &= np.bincount(asking, minlength=len(contexts))[texts] > 0
-            rows = sift(thesaurus.sieve, hashes, wanted)
-            key_ids = np.array([thesaurus.trie.get(keys[row], -1) for row in rows.tolist()], np.int64)
-            is_found = key_ids >= 0
-            rows, key_ids = rows[is_found], key_ids[is_found]
-            thesaurus_numbers[rows] = number
-            concepts[rows] = thesaurus.concept_numbers[key_ids]
-            is_preferred[rows] = thesaurus.is_preferred[key_ids]
-        return Matches(in_wikipedia, thesaurus_numbers, concepts, is_preferred)
+            thesaurus, wanted = self.thesauri[number], _unmatched(matches.thesaurus, shortlist.bounds, np.array(asking))
+            found = self._finders[thesaurus.name].key_ids(keys, hashes, wanted)
+            _record(matches, found, number, thesaurus.concept_numbers, thesaurus.is_preferred)
+        return matches
 
     def _choose_thesauri(self, contexts: tuple[str, ...], language: str) -> Iterable[int]:
         """Those for every document come first, being the user's own, and then those of the best context."""
@@ -83,3 +65,26 @@ class Vocabularies:
                 n for n, found in spoken if (context in found.contexts if names is None else found.name in names)
             ]
         return dict.fromkeys(numbers)
+
+
+@kernel
+def _no_matches(rows: int) -> tuple[Array, Array, Array, Array]:
+    return np.zeros(rows, np.bool_), np.full(rows, -1), np.full(rows, -1), np.zeros(rows, np.bool_)
+
+
+@kernel
+def _unmatched(thesauri: Array, bounds: Array, texts: Array) -> Array:
+    """Which rows belong to these texts and are in no thesaurus so far."""
+    wanted = np.zeros(len(thesauri), np.bool_)
+    for text in texts:
+        for row in range(bounds[text], bounds[text + 1]):
+            wanted[row] = thesauri[row] < 0
+    return wanted
+
+
+@kernel
+def _record(matches: Matches, key_ids: Array, thesaurus: int, concepts: Array, is_preferred: Array) -> None:
+    for row, key_id in enumerate(key_ids):
+        if key_id >= 0:
+            matches.thesaurus[row], matches.concept[row] = thesaurus, concepts[key_id]
+            matches.is_preferred[row] = is_preferred[key_id]

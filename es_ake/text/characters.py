@@ -40,7 +40,8 @@ def code_points(text: str) -> Array:
     if not is_ascii:
         for typographic, plain in _PLAIN_FORMS.items():
             text = text.replace(typographic, plain)
-    points = np.frombuffer(text.encode("utf-32-le", "replace"), np.uint32)
+    # Writable, because kernels are compiled again for an array that is not.
+    points = np.frombuffer(bytearray(text, "utf-32-le", "replace"), np.uint32)
     if not is_ascii:
         wide = points[points > 127]
         if len(unseen := wide[CLASSES[wide] == UNSEEN]):

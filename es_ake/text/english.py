@@ -51,7 +51,7 @@ class English:
         self._lexicon = english()
         self._tagger = english_tagger()
         self.traits: Array = self._lexicon.traits
-        self.vectors: Array = np.asarray(np.load(DATA / "en" / "vectors.npy", mmap_mode="r"))
+        self.vectors: Array = np.asarray(np.load(DATA / "en" / "vectors.npy", mmap_mode="c"))
         self._class_flags: dict[str, int] = {}
         for name, flag in _CLASS_FLAGS.items():
             for word in self._lexicon.classes[name]:

@@ -92,7 +92,7 @@ def _piece_key(piece: str) -> str:
     if fixed := lexicon.fixed_keys.get(lower):
         return fixed
     if (row := lexicon.rows.get(lower, UNKNOWN)) != UNKNOWN:
-        return lexicon.words[int(lexicon.bases[row])]
+        return lower if (base := lexicon.bases[row]) == row else lexicon.words[base]
     return _unlisted_key(lower)
 
 

@@ -24,19 +24,22 @@ UNSETTLED = 255
 _TAG_COUNT = len(TAGS)
 _PADDED_TAG_COUNT = 48
 _START, _START2 = HISTORY.index("-START-"), HISTORY.index("-START2-")
-_FEATURES = 14
-_NEVER = -(2**30)
+_SUFFIX, _INITIAL, _NORMAL, _NORMAL_SUFFIX = range(4)
+_TOKENS_AT_ONCE = 32
+_TIE = -1
+_ZERO = 25_000
+"""Added to every weight, so that they fit 16 bits and the padding's 0 never wins."""
 
 
 class Model(NamedTuple):
-    """Weights in thousandths, a row a feature, and each feature's row. Row 0 is all zeros."""
+    """Weights in thousandths, a row a feature, and each feature's row. Row 0 weighs nothing."""
 
     weights: Array
     string_rows: Array
     pair_rows: Array
     history_rows: Array
     padding: Array
-    """The word and suffix numbers of the two imaginary words at each end of a sentence."""
+    """The numbers of the two imaginary words at each end of a sentence."""
 
 
 class Tagger:
@@ -47,19 +50,20 @@ class Tagger:
             self.numbers = {string: number for number, string in enumerate(unpack(arrays["strings"]))}
             self.settled = dict(zip(unpack(arrays["settled_words"]), arrays["settled_tags"].tolist(), strict=True))
             counts = arrays["weight_counts"]
-            weights = np.zeros((len(counts), _PADDED_TAG_COUNT), np.int32)
-            weights[np.repeat(np.arange(len(counts)), counts), arrays["weight_tags"]] = arrays["weights"]
-            padding = [self.describe_as(word, word)[3:] for word in ("-START-", "-START2-", "-END-", "-END2-")]
+            weights = np.zeros((len(counts), _PADDED_TAG_COUNT), np.uint16)
+            weights[:, :_TAG_COUNT] = _ZERO
+            weights[np.repeat(np.arange(len(counts)), counts), arrays["weight_tags"]] = arrays["weights"] + _ZERO
+            padding = [self.describe_as(word, word)[1:] for word in ("-START-", "-START2-", "-END-", "-END2-")]
             self.model = Model(
                 weights,
                 self._table(arrays["string_rows"], len(STRING_TEMPLATES)),
                 self._table(arrays["pair_rows"], len(HISTORY)),
-                arrays["history_rows"],
+                arrays["history_rows"].astype(np.uint32),
                 np.array(padding, np.int32),
             )
 
     def _table(self, entries: Array, width: int) -> Array:
-        table = np.zeros((len(self.numbers), width), np.int32)
+        table = np.zeros((len(self.numbers), width), np.uint32)
         table[entries[0], entries[1]] = entries[2]
         return table
 
@@ -87,74 +91,98 @@ def english_tagger() -> Tagger:
 @kernel
 def tag(model: Model, words: Array, word_ids: Array, breaks: Array) -> Array:
     """The position in TAGS of each token's tag. A token with a break before it opens a sentence."""
-    tags = np.empty(len(word_ids), np.uint8)
-    # A sentence's normalised words and their suffixes, with the padding around them.
-    context = np.empty((len(word_ids) + 4, 2), np.int32)
-    rows = np.empty(_FEATURES, np.int32)
-    scores = np.empty(_PADDED_TAG_COUNT, np.int32)
     weights, string_rows, pair_rows, history_rows, padding = model
+    tags = np.empty(len(word_ids), np.uint8)
+    # For one sentence: its words with the padding around them, and its unsettled tokens.
+    context, unsettled = np.empty((len(word_ids) + 4, 4), np.int32), np.empty(len(word_ids) + 1, np.int32)
+    sums = np.empty((_TOKENS_AT_ONCE, _PADDED_TAG_COUNT), np.int32)
     start = 0
     while start < len(word_ids):
-        end = start
+        end, count = start, 0
         while end < len(word_ids) and (end == start or not breaks[end]):
-            context[end - start + 2, 0] = words[word_ids[end]].normal
-            context[end - start + 2, 1] = words[word_ids[end]].normal_suffix
+            word, at = words[word_ids[end]], end - start + 2
+            context[at, _SUFFIX], context[at, _INITIAL] = word.suffix, word.initial
+            context[at, _NORMAL], context[at, _NORMAL_SUFFIX] = word.normal, word.normal_suffix
+            tags[end], unsettled[count] = word.settled_tag, end - start
+            count += word.settled_tag == UNSETTLED
             end += 1
         for side in range(2):
-            for column in range(2):
+            for column in range(4):
                 context[side, column] = padding[side, column]
                 context[end - start + 2 + side, column] = padding[2 + side, column]
 
-        last, before = _START, _START2
-        for token in range(start, end):
-            word = words[word_ids[token]]
-            best = int(word.settled_tag)
-            if best == UNSETTLED:
-                here = token - start + 2
-                # In NLTK's order, which decides how a tie rounds.
-                rows[0] = history_rows[last, before, 0]
-                rows[1] = string_rows[word.suffix, 0]
-                rows[2] = string_rows[word.initial, 1]
-                rows[3] = history_rows[last, before, 1]
-                rows[4] = history_rows[last, before, 2]
-                rows[5] = history_rows[last, before, 3]
-                rows[6] = string_rows[word.normal, 2]
-                rows[7] = pair_rows[word.normal, last]
-                rows[8] = string_rows[context[here - 1, 0], 3]
-                rows[9] = string_rows[context[here - 1, 1], 4]
-                rows[10] = string_rows[context[here - 2, 0], 5]
-                rows[11] = string_rows[context[here + 1, 0], 6]
-                rows[12] = string_rows[context[here + 1, 1], 7]
-                rows[13] = string_rows[context[here + 2, 0], 8]
-                best = _best_tag(weights, rows, scores)
-            tags[token] = best
-            last, before = best, last
+        for first in range(0, count, _TOKENS_AT_ONCE):
+            places = unsettled[first : min(first + _TOKENS_AT_ONCE, count)]
+            # The words' weights are summed ahead of the tags', so that their cache misses overlap.
+            for number in range(len(places)):
+                word_rows = _word_rows(string_rows, context, places[number] + 2)
+                for candidate in range(weights.shape[1]):
+                    sums[number, candidate] = _total(weights, word_rows, candidate)
+            for number, place in enumerate(places):
+                last = int(tags[start + place - 1]) if place else _START
+                before = int(tags[start + place - 2]) if place > 1 else _START if place else _START2
+                tag_rows = _tag_rows(history_rows, pair_rows, context[place + 2, _NORMAL], last, before)
+                best = _best_tag(weights, tag_rows, sums[number])
+                if best == _TIE:
+                    best = _break_tie(weights, _word_rows(string_rows, context, place + 2), tag_rows)
+                tags[start + place] = best
         start = end
     return tags
 
 
 @inlined
-def _best_tag(weights: Array, rows: Array, scores: Array) -> int:
-    for candidate in range(_PADDED_TAG_COUNT):
-        scores[candidate] = 0 if candidate < _TAG_COUNT else _NEVER
-    for feature in range(_FEATURES):
-        row = weights[rows[feature]]
-        for candidate in range(len(row)):
-            scores[candidate] += row[candidate]
-    top, ties, best = scores[0], 0, 0
+def _word_rows(string_rows: Array, context: Array, at: int) -> tuple[int, ...]:
+    """The features of STRING_TEMPLATES."""
+    return (
+        string_rows[context[at, _SUFFIX], 0],
+        string_rows[context[at, _INITIAL], 1],
+        string_rows[context[at, _NORMAL], 2],
+        string_rows[context[at - 1, _NORMAL], 3],
+        string_rows[context[at - 1, _NORMAL_SUFFIX], 4],
+        string_rows[context[at - 2, _NORMAL], 5],
+        string_rows[context[at + 1, _NORMAL], 6],
+        string_rows[context[at + 1, _NORMAL_SUFFIX], 7],
+        string_rows[context[at + 2, _NORMAL], 8],
+    )
+
+
+@inlined
+def _tag_rows(history_rows: Array, pair_rows: Array, normal: int, last: int, before: int) -> tuple[int, ...]:
+    """The bias, and the features that depend on the last two tags."""
+    history = history_rows[last, before]
+    return history[0], history[1], history[2], history[3], pair_rows[normal, last]
+
+
+@inlined
+def _total(weights: Array, rows: tuple[int, ...], candidate: int) -> int:
+    total = 0
+    for row in rows:
+        total += weights[row, candidate]
+    return total
+
+
+@inlined
+def _best_tag(weights: Array, tag_rows: tuple[int, ...], scores: Array) -> int:
+    """Add the tags' weights to the words', and give the highest, or _TIE."""
+    top, ties, best = np.int32(0), 0, 0
     for candidate in range(len(scores)):
+        scores[candidate] += _total(weights, tag_rows, candidate)
         top = max(top, scores[candidate])
     for candidate in range(len(scores)):
         ties += scores[candidate] == top
         best += candidate * (scores[candidate] == top)
-    if ties == 1:
-        return best
-    # NLTK adds floats, so their rounding settles what is a tie in whole numbers.
-    best_sum = -np.inf
+    return best if ties == 1 else _TIE
+
+
+@inlined
+def _break_tie(weights: Array, word_rows: tuple[int, ...], tag_rows: tuple[int, ...]) -> int:
+    """NLTK adds floats in this order, so their rounding settles what is a tie in whole numbers."""
+    rows = tag_rows[:1] + word_rows[:2] + tag_rows[1:4] + word_rows[2:3] + tag_rows[4:] + word_rows[3:]
+    best, best_sum = 0, -np.inf
     for candidate in range(_TAG_COUNT):
         float_sum = 0.0
-        for feature in range(_FEATURES):
-            float_sum += weights[rows[feature], candidate] / 1000
+        for row in rows:
+            float_sum += (weights[row, candidate] - _ZERO) / 1000
         if float_sum > best_sum:
             best, best_sum = candidate, float_sum
     return best

@@ -1,6 +1,8 @@
 """The word table: whatever depends only on a word, worked out once for each spelling."""
 
+import struct
 from collections.abc import Sequence
+from itertools import starmap
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -56,6 +58,7 @@ NOISE_WORD = "\ufffc"
 """Stands for every address and blob, so that they do not fill the table."""
 
 _CAPACITY = 2**18
+_PACKED_DESCRIPTION = struct.Struct("i" * len(DESCRIPTION))
 _NEWLINE, _SPACE = map(ord, "\n ")
 _NOISE_POINT = ord(NOISE_WORD)
 
@@ -80,8 +83,8 @@ class Described(NamedTuple):
 def describe_all(describer: Describer, spellings: list[str]) -> Described:
     """Describe several words."""
     keys, descriptions = zip(*map(describer.describe, spellings), strict=True)
-    numbers = np.array(list(descriptions), DESCRIPTION).view(np.int32).reshape(len(spellings), -1)
-    return Described(spellings, key_lines(keys), numbers)
+    numbers = np.frombuffer(b"".join(starmap(_PACKED_DESCRIPTION.pack, descriptions)), np.int32)
+    return Described(spellings, key_lines(keys), numbers.reshape(len(spellings), -1))
 
 
 class WordTable:

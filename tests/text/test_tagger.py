@@ -28,8 +28,9 @@ def nltk_tagger():
         rows.update(zip(names, model.history_rows[last, before, 1:], strict=True))
 
     reference = PerceptronTagger(load=False)
+    weights = model.weights.astype(int) - model.weights[0]
     reference.model.weights = {
-        name: {TAGS[tag]: int(model.weights[row, tag]) / 1000 for tag in model.weights[row].nonzero()[0]}
+        name: {TAGS[tag]: int(weights[row, tag]) / 1000 for tag in weights[row].nonzero()[0]}
         for name, row in rows.items()
     }
     reference.model.classes = set(TAGS)

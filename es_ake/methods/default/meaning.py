@@ -37,13 +37,20 @@ _MENTIONS_COMPARED = 3
 
 @vector_kernel
 def shortlist_features(
-    tokens: Tokens, vectors: Array, phrases: Phrases, members: Array, bounds: Array, surface: Array, scores: Array
+    tokens: Tokens,
+    vectors: Array,
+    phrases: Phrases,
+    members: Array,
+    bounds: Array,
+    screened: Array,
+    surface: Array,
+    screen_scores: Array,
 ) -> Array:
-    """The FEATURES of shortlisted phrases, given their surface features and screening scores, best first."""
-    features = np.zeros((len(members), _WIDTH), np.float32)
+    """The FEATURES of shortlisted phrases, best first. `screened` has their rows in the last two arguments."""
+    features, scores = np.zeros((len(members), _WIDTH), np.float32), np.empty(len(members), np.float32)
     for row in range(len(members)):
-        for column in range(_SURFACE_WIDTH):
-            features[row, column] = surface[row, column]
+        scores[row] = screen_scores[screened[row]]
+        _add(features[row][:_SURFACE_WIDTH], surface[screened[row]], np.float32(1))
     _describe_rivals(phrases, members, bounds, scores, features)
     _describe_words(tokens, vectors, phrases.records, members, features)
     for text in range(len(bounds) - 1):

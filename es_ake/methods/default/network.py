@@ -17,7 +17,7 @@ def evaluate(layers: Layers, inputs: Array) -> Array:
     for number, (weights, biases) in enumerate(layers, 1):
         if weights.shape != (len(biases), inputs.shape[1]):
             raise ValueError(f"A layer of shape {weights.shape} cannot take {inputs.shape[1]} inputs. Train it again.")
-        inputs = _dense(inputs, weights, biases, np.float32(0 if number < len(layers) else -np.inf))
+        inputs = _dense(inputs, weights, biases, number < len(layers))
     return inputs
 
 
@@ -37,13 +37,13 @@ def layers_from_arrays(name: str, arrays: Mapping[str, Array]) -> Layers:
 
 
 @vector_kernel
-def _dense(inputs: Array, weights: Array, biases: Array, floor: np.float32) -> Array:
+def _dense(inputs: Array, weights: Array, biases: Array, is_rectified: bool) -> Array:
     """BLAS would round a row differently by its place in the matrix, and start threads in every worker.
 
     Blocks of four rows by four outputs keep sixteen sums in registers. A short block repeats its last row.
     """
     rows, width = inputs.shape
-    units = len(biases)
+    units, floor = len(biases), np.float32(0 if is_rectified else -np.inf)
     outputs = np.empty((rows, units), np.float32)
     for r0 in range(0, rows, _BLOCK):
         r1, r2, r3 = min(r0 + 1, rows - 1), min(r0 + 2, rows - 1), min(r0 + 3, rows - 1)

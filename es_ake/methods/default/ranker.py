@@ -83,11 +83,10 @@ def screen(batch: Batch, layers: Layers, least: int = _SHORTLIST_LEAST) -> Scree
     """Shortlist each text's likeliest phrases, best first."""
     phrases = find_phrases(batch.tokens, batch.language.longest_phrase)
     members, bounds, surface = surface_features(batch.tokens, phrases)
-    scores = evaluate(layers, surface)[:, 0]
+    scores = evaluate(layers, surface).ravel()
     rows, bounds = _best_rows(scores, bounds, batch.tokens.bounds, least)
     members = members[rows]
-    vectors = batch.language.vectors
-    features = shortlist_features(batch.tokens, vectors, phrases, members, bounds, surface[rows], scores[rows])
+    features = shortlist_features(batch.tokens, batch.language.vectors, phrases, members, bounds, rows, surface, scores)
     return Screened(Shortlist(batch, phrases, members, bounds), features)
 
 
@@ -137,9 +136,13 @@ def logits(outputs: Array, signal_columns: Array) -> Array:
     return totals
 
 
+@kernel
 def probabilities(log_odds: Array) -> Array:
     """Log-odds as numbers between 0 and 1."""
-    return 0.5 + 0.5 * np.tanh(log_odds.astype(np.float64) / 2)
+    chances = np.empty(len(log_odds))
+    for row in range(len(log_odds)):
+        chances[row] = 1 / (1 + np.exp(-np.float64(log_odds[row])))
+    return chances
 
 
 @cache
@@ -174,7 +177,7 @@ class LearnedRanker:
         signal_columns = signals(matches, shortlist.bounds)
         scores = score(features, signal_columns)
         explanation = _explanation(score, shortlist, features, signal_columns) if explain else None
-        is_telling = positions_of(_stock_phrases(), shortlist.records["hash"].copy()) < 0
+        is_telling = positions_of(_stock_phrases(), shortlist.phrases.records["hash"][shortlist.members]) < 0
         return Ranking(shortlist, matches, scores * is_telling, explanation), features
 
 
