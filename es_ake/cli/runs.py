@@ -2,7 +2,6 @@
 
 import dataclasses
 import logging
-import os
 import signal
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -20,7 +19,6 @@ from es_ake.worker.report import Counts, Failure, Monitor
 
 log = logging.getLogger(__name__)
 
-MOST_DEFAULT_WORKERS = 8
 INTERRUPTED = 130
 
 Failed = Annotated[Path | None, Option(help="List failed documents in this JSON Lines file.")]
@@ -85,8 +83,9 @@ class RunOptions:
 
 def worker_settings(config: Path | None, **flags: Any) -> dict[str, Any]:
     """Flags and the environment, over the settings file."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return {"workers": min(cores, MOST_DEFAULT_WORKERS)} | read_section(config, "worker") | given(**flags)
+    from es_ake.processes import default_workers
+
+    return {"workers": default_workers()} | read_section(config, "worker") | given(**flags)
 
 
 class TerminalMonitor(Monitor):

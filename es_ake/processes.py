@@ -1,0 +1,56 @@
+"""Worker processes on this machine, which never outlive their parent."""
+
+import gc
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future, ProcessPoolExecutor
+from multiprocessing.connection import Connection, wait
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+_MOST_DEFAULT_WORKERS = 8
+
+
+def default_workers() -> int:
+    """One for each core that this process may use, within reason."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(cores, _MOST_DEFAULT_WORKERS)
+
+
+class Processes:
+    """They start at the first `submit`. Warm the extractor up before that, so that they inherit it."""
+
+    def __init__(self, workers: int) -> None:
+        # A fork saves each process from loading the engine again, but is safe only where no other thread runs.
+        can_fork = sys.platform == "linux" and threading.active_count() == 1
+        context = multiprocessing.get_context("fork" if can_fork else "spawn")
+        listening, self._telling = multiprocessing.Pipe(duplex=False)
+        self._executor = ProcessPoolExecutor(workers, context, _become_worker, (listening,))
+
+    def submit(self, function: Callable[..., T], *arguments: Any) -> "Future[T]":
+        """Call a function in one of them. Raises `BrokenExecutor` once any has died."""
+        return self._executor.submit(function, *arguments)
+
+    def close(self) -> None:
+        """Stop them at once, in the middle of any work."""
+        self._telling.send_bytes(b"stop")
+        self._executor.shutdown()
+
+
+def _become_worker(stop: Connection) -> None:
+    # Ctrl-C reaches the whole process group, and is the parent's to handle.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    gc.freeze()
+    threading.Thread(target=_exit_when_told_or_orphaned, args=(stop,), daemon=True).start()
+
+
+def _exit_when_told_or_orphaned(stop: Connection) -> None:
+    parent = multiprocessing.parent_process()
+    wait([stop, parent.sentinel] if parent else [stop])
+    os._exit(0)
