@@ -58,7 +58,7 @@ NOISE_WORD = "\ufffc"
 """Stands for every address and blob, so that they do not fill the table."""
 
 _CAPACITY = 2**18
-_PACKED_DESCRIPTION = struct.Struct("i" * len(DESCRIPTION))
+_PACKED_DESCRIPTION = struct.Struct("i" * len(DESCRIPTION.descr))
 _NEWLINE, _SPACE = map(ord, "\n ")
 _NOISE_POINT = ord(NOISE_WORD)
 

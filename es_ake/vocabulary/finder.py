@@ -34,7 +34,7 @@ def _recall(answers: Array, sieve: Array, hashes: Array, wanted: Array) -> tuple
     """The key ids as far as they are known, and the rows that the trie must settle."""
     key_ids, rows, count = np.full(len(hashes), -1), sift(sieve, hashes, wanted), 0
     for row in rows:
-        answer = answers[hashes[row] % np.uint64(_REMEMBERED)]
+        answer = answers[int(hashes[row] % np.uint64(_REMEMBERED))]
         key_ids[row], rows[count] = answer.key_id, row
         count += answer.hash != hashes[row]
     return key_ids, rows[:count]
@@ -43,5 +43,5 @@ def _recall(answers: Array, sieve: Array, hashes: Array, wanted: Array) -> tuple
 @kernel
 def _remember(answers: Array, hashes: Array, key_ids: Array, rows: Array, found: Array) -> None:
     for number, row in enumerate(rows):
-        answer = answers[hashes[row] % np.uint64(_REMEMBERED)]
+        answer = answers[int(hashes[row] % np.uint64(_REMEMBERED))]
         answer.hash, answer.key_id, key_ids[row] = hashes[row], found[number], found[number]
