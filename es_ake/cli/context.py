@@ -16,7 +16,7 @@ from es_ake.cli.output import Progress, print_json, print_table, safe_text
 from es_ake.errors import AkeError, RefusedError
 from es_ake.files import field_values, tag_list
 from es_ake.files.documents import DEFAULT_FIELDS, DocumentReader
-from es_ake.files.streams import is_hidden
+from es_ake.files.unpacking import is_hidden
 from es_ake.settings import ExtractorSettings, home_folder, read_section
 
 if TYPE_CHECKING:

@@ -16,7 +16,7 @@ from es_ake.cli.options import ExtractOptions, Json, with_option_groups
 from es_ake.cli.output import print_json, print_table
 from es_ake.cli.runs import Failed, JobOptions, Query, RunOptions, monitored, worker_settings
 from es_ake.errors import RefusedError
-from es_ake.files import BadRecord, Record
+from es_ake.files import FileError, Record
 from es_ake.worker.report import Failure
 
 Force = Annotated[bool | None, Option("--force", help="Rewrite documents that are up to date too.")]
@@ -41,7 +41,7 @@ def load(
     reader = inputs.reader(files, [*settings.get("fields", ()), *filter(None, [id_field, job.language_field])])
     with monitored("Loading", json, failed) as monitor:
 
-        def records() -> Iterator[Record | BadRecord]:
+        def records() -> Iterator[Record | FileError]:
             for record in reader:
                 if monitor.progress:
                     monitor.progress.fraction = reader.fraction

@@ -2,11 +2,11 @@
 
 from es_ake.files.atomic import atomic_write
 from es_ake.files.fields import field_parts, field_values, tag_list
-from es_ake.files.records import BadRecord, Format, Record, RecordReader
-from es_ake.files.streams import FileError, Stream, open_streams
+from es_ake.files.records import Format, Record, RecordReader
+from es_ake.files.streams import FileError, Stream
+from es_ake.files.unpacking import open_streams
 
 __all__ = [
-    "BadRecord",
     "FileError",
     "Format",
     "Record",

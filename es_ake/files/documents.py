@@ -9,7 +9,8 @@ from msgspec import Struct
 
 from es_ake.errors import AkeError, RefusedError
 from es_ake.files.fields import field_names, field_parts, field_values
-from es_ake.files.records import BadRecord, Record
+from es_ake.files.records import Record
+from es_ake.files.streams import FileError
 
 log = logging.getLogger(__name__)
 
@@ -32,7 +33,7 @@ class DocumentReader:
     """
 
     def __init__(
-        self, records: Iterable[Record | BadRecord], fields: Sequence[str] | None = None, also: Sequence[str] = ()
+        self, records: Iterable[Record | FileError], fields: Sequence[str] | None = None, also: Sequence[str] = ()
     ) -> None:
         self.failed = 0
         self._records = records
@@ -63,7 +64,7 @@ class DocumentReader:
 
     def _documents(self) -> Iterator[FileDocument]:
         for record in self._records:
-            if isinstance(record, BadRecord):
+            if isinstance(record, FileError):
                 self.failed += 1
                 log.error("%s", record)
                 continue

@@ -1,13 +1,11 @@
 """Splitting JSON Lines, JSON arrays and indented JSON into values, without holding the whole file."""
 
-import io
 import json
 import re
 from collections.abc import Iterator
 from itertools import chain
 from typing import Any
 
-from es_ake.files import streams
 from es_ake.files.streams import FileError, Stream
 
 MAX_DEPTH = 100
@@ -25,8 +23,8 @@ def json_values(stream: Stream) -> Iterator[tuple[int, str, Any]]:
     if _SPANS_LINES.match(stream.opening):
         yield from _Scanner(stream).values()
         return
-    for number, line in enumerate(stream.lines(), 1):
-        if text := line.strip().removesuffix(","):
+    for number, line in stream.filled_lines():
+        if text := line.removesuffix(","):
             try:
                 yield number, text, _within_depth(_decoder.decode(text), text)
             except (ValueError, RecursionError) as error:
@@ -57,7 +55,6 @@ class _Scanner:
 
     def __init__(self, stream: Stream) -> None:
         self._stream = stream
-        self._file = io.TextIOWrapper(stream.text().detach(), stream.encoding, errors="surrogateescape")
         self._window = ""
         self._at = 0
         self._line = 1
@@ -80,9 +77,8 @@ class _Scanner:
     def _read_more(self) -> bool:
         # Doubling keeps the repeated parsing of one long value linear.
         rest = len(self._window) - self._at
-        if rest > streams.MAX_RECORD_CHARS:
-            raise self._stream.too_long(self._line)
-        more = self._file.read(max(1 << 16, min(rest, streams.MAX_RECORD_CHARS + 1 - rest)))
+        self._stream.check_size(rest, self._line)
+        more = self._stream.read(max(1 << 16, rest))
         self._window, self._at = self._window[self._at :] + more, 0
         return bool(more)
 
@@ -111,7 +107,7 @@ class _Scanner:
                 line, text = self._line, self._window[self._at : end]
                 self._move(end)
                 # Inside JSON a line break is only ever white space.
-                return line, text.replace("\n", " "), _within_depth(value, text)
+                return line, text.replace("\r", "").replace("\n", " "), _within_depth(value, text)
             except json.JSONDecodeError as error:
                 line = self._line + self._window.count("\n", self._at, error.pos)
                 cut_short = error.msg.startswith("Unterminated") or len(self._window) - error.pos < 16

@@ -3,7 +3,10 @@
 import logging
 import os
 import re
-from collections.abc import Collection, Iterator, Sequence
+import select
+import sys
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
 from enum import StrEnum
 from pathlib import Path
 from typing import Any
@@ -11,10 +14,10 @@ from typing import Any
 from msgspec import Struct
 
 from es_ake.errors import RefusedError
-from es_ake.files import streams
 from es_ake.files.json_values import json_values
-from es_ake.files.streams import STANDARD_INPUT, FileError, Stream, is_hidden, is_undecoded, open_streams, place
+from es_ake.files.streams import FileError, Stream, check_encoding, place
 from es_ake.files.tables import column_key, column_names, named_cells, table_rows
+from es_ake.files.unpacking import STANDARD_INPUT, is_hidden, open_streams
 
 log = logging.getLogger(__name__)
 
@@ -40,6 +43,9 @@ _JSON_OPENING = re.compile(r'(\[\s*)?\{\s*("[^\n]*?"\s*:|\}\s*[,\]{])|\[\s*("[^\
 # Short names with no space after a separator, which sets a header apart from a sentence.
 _HEADER = re.compile(r"[\w .-]{0,40}([,;\t]([\w@][\w .-]{0,40})?)*[,;\t][\w@][\w .-]{0,40}")
 _USUAL_COLUMNS = ("id", "title", "text")
+_WHOLE_OBJECT = re.compile(rb'\{ *"[^"]*" *:.*\}\r?\n')
+_WHOLE_TEXT_LINE = re.compile(rb"[^\0-\x08]+\n")
+_PAUSE_SECONDS = 0.005
 
 
 class Record(Struct):
@@ -60,19 +66,8 @@ class Record(Struct):
         return place(self.file, self.line)
 
 
-class BadRecord(Struct):
-    """A record, or the rest of a file, that could not be read. As a string it names the file, line and cause."""
-
-    file: str
-    line: int | None
-    cause: str
-
-    def __str__(self) -> str:
-        return f"{place(self.file, self.line)}: {self.cause}."
-
-
 class RecordReader:
-    """Iterates over the records of files, folders and `-`, with a `BadRecord` for whatever cannot be read.
+    """Iterates over the records of files, folders and `-`, with a `FileError` for whatever cannot be read.
 
     `fields` are the names that the caller will look for; a table's columns are matched to them ignoring case.
     """
@@ -87,29 +82,41 @@ class RecordReader:
         paths = paths or [STANDARD_INPUT]
         if missing := [path for path in paths if path != STANDARD_INPUT and not path.exists()]:
             raise RefusedError(f"There is no file or folder {missing[0]}.")
-        streams.check_encoding(encoding)
-        self._files = [file for path in paths for file in _files_under(path)]
+        check_encoding(encoding)
+        self._files = [found for path in paths for found in _files_under(path)]
         self._fields, self._format, self._encoding = fields, format, encoding
-        self._size = sum(file.stat().st_size for file in self._files if file.is_file())
+        self._size = sum(size for _, size in self._files)
         self._bytes_read = 0
+        self._reads_input = False
+        self._was_waiting = False
 
     @property
     def fraction(self) -> float | None:
         """The share of the input read so far; None for a pipe."""
         return min(self._bytes_read / self._size, 1.0) if self._size else None
 
+    def is_waiting(self) -> bool:
+        """Whether standard input has paused, so that its writer may be waiting for the results so far."""
+        if self._reads_input:
+            with suppress(OSError):  # Not every system can ask this of a pipe.
+                patience = 0 if self._was_waiting else _PAUSE_SECONDS  # A busy writer gets a moment to catch up.
+                self._was_waiting = not select.select([sys.stdin], [], [], patience)[0]
+        return self._was_waiting
+
+    def __iter__(self) -> Iterator[Record | FileError]:
+        telling_line = _WHOLE_TEXT_LINE if self._format == Format.LINES else _WHOLE_OBJECT
+        for file, _ in self._files:
+            self._reads_input = file == STANDARD_INPUT
+            try:
+                for stream in open_streams(file, self._encoding, self._count, telling_line.fullmatch):
+                    yield from self._records_until_fault(stream)
+            except FileError as error:
+                yield error
+
     def _count(self, size: int) -> None:
         self._bytes_read += size
 
-    def __iter__(self) -> Iterator[Record | BadRecord]:
-        for file in self._files:
-            try:
-                for stream in open_streams(file, self._encoding, self._count):
-                    yield from self._records_until_fault(stream)
-            except FileError as error:
-                yield BadRecord(error.file, error.line, error.cause)
-
-    def _records_until_fault(self, stream: Stream) -> Iterator[Record | BadRecord]:
+    def _records_until_fault(self, stream: Stream) -> Iterator[Record | FileError]:
         line = None
         try:
             for record in self._records(stream):
@@ -117,11 +124,9 @@ class RecordReader:
                 yield record
         except FileError as error:
             rest = f". Nothing after the record on line {line} was read" if line else ""
-            yield BadRecord(error.file, error.line, error.cause + rest)
-        except UnicodeError:
-            yield BadRecord(stream.name, None, stream.undecoded)
+            yield FileError(error.file, error.line, error.cause + rest)
 
-    def _records(self, stream: Stream) -> Iterator[Record | BadRecord]:
+    def _records(self, stream: Stream) -> Iterable[Record | FileError]:
         match _format_of(stream, self._fields) if self._format == Format.AUTO else self._format:
             case Format.JSON:
                 return (_json_record(stream, *found) for found in json_values(stream))
@@ -130,12 +135,8 @@ class RecordReader:
             case Format.TSV:
                 return _table_records(stream, "\t", self._fields)
             case Format.LINES:
-                lines = enumerate(map(str.strip, stream.lines()), 1)
-                return (_text_record(stream, number, line) for number, line in lines if line)
-        text = stream.text().read(streams.MAX_RECORD_CHARS + 1)
-        if len(text) > streams.MAX_RECORD_CHARS:
-            raise stream.too_long(None)
-        return iter([_text_record(stream, None, text)])
+                return (_text_record(stream, *found) for found in stream.filled_lines())
+        return [_text_record(stream, None, stream.whole_text())]
 
 
 def names_a_file(argument: str) -> bool:
@@ -145,17 +146,19 @@ def names_a_file(argument: str) -> bool:
     return path == STANDARD_INPUT or path.exists() or "/" in argument or argument.lower().endswith(endings)
 
 
-def _files_under(path: Path) -> Iterator[Path]:
+def _files_under(path: Path) -> Iterator[tuple[Path, int]]:
+    """Each file with its size."""
     if path == STANDARD_INPUT or not path.is_dir():
-        yield path
+        yield path, 0 if path == STANDARD_INPUT else path.stat().st_size
         return
-    with os.scandir(path) as entries:
-        for entry in sorted(entries, key=lambda entry: entry.name):
-            # A link to a folder may lead in a circle, and a pipe may never end.
-            if not is_hidden(entry.name) and (entry.is_file() or entry.is_dir(follow_symlinks=False)):
-                yield from _files_under(Path(entry.path))
-            else:
-                log.info("Leaving out %s, which is hidden or is not a plain file or folder.", entry.path)
+    for entry in sorted(os.scandir(path), key=lambda entry: entry.name):
+        # A link to a folder may lead in a circle, and a pipe may never end.
+        if is_hidden(entry.name) or not (entry.is_file() or entry.is_dir(follow_symlinks=False)):
+            log.info("Leaving out %s, which is hidden or is not a plain file or folder.", entry.path)
+        elif entry.is_file():
+            yield path / entry.name, entry.stat().st_size
+        else:
+            yield from _files_under(path / entry.name)
 
 
 def _format_of(stream: Stream, fields: Collection[str]) -> Format:
@@ -166,31 +169,32 @@ def _format_of(stream: Stream, fields: Collection[str]) -> Format:
     if _JSON_OPENING.match(stream.opening) or (first.startswith("{") and _JSON_OPENING.match(rest)):
         return Format.JSON
     header = first.strip().replace('"', "")
-    names = {column_key(name) for name in re.split("[,;\t]", header)}
-    if _HEADER.fullmatch(header) and names.intersection(map(column_key, [*fields, *_USUAL_COLUMNS])):
-        return Format.TSV if "\t" in header else Format.CSV
+    if _HEADER.fullmatch(header):
+        names = map(column_key, re.split("[,;\t]", header))
+        if not set(names).isdisjoint(map(column_key, [*fields, *_USUAL_COLUMNS])):
+            return Format.TSV if "\t" in header else Format.CSV
     return Format.TEXT
 
 
-def _text_record(stream: Stream, line: int | None, text: str) -> Record | BadRecord:
-    if is_undecoded(text):
-        return BadRecord(stream.name, line, stream.undecoded)
+def _text_record(stream: Stream, line: int | None, text: str) -> Record | FileError:
+    if fault := stream.decoding_fault(text):
+        return FileError(stream.name, line, fault)
     return Record(stream.name, line, {"text": text}, is_text=True)
 
 
-def _json_record(stream: Stream, line: int, text: str, value: Any) -> Record | BadRecord:
-    if is_undecoded(text):
-        return BadRecord(stream.name, line, stream.undecoded)
+def _json_record(stream: Stream, line: int, text: str, value: Any) -> Record | FileError:
+    if fault := stream.decoding_fault(text):
+        return FileError(stream.name, line, fault)
     if isinstance(value, FileError):
-        return BadRecord(stream.name, line, value.cause)
+        return value
     if isinstance(value, str):
         return Record(stream.name, line, {"text": value}, is_text=True)
     if not isinstance(value, dict):
-        return BadRecord(stream.name, line, 'a document must be a JSON object, such as {"text": "..."}')
-    return Record(stream.name, line, value, text.encode(errors="backslashreplace"))
+        return FileError(stream.name, line, 'a document must be a JSON object, such as {"text": "..."}')
+    return Record(stream.name, line, value, text.encode())
 
 
-def _table_records(stream: Stream, separator: str, fields: Collection[str]) -> Iterator[Record | BadRecord]:
+def _table_records(stream: Stream, separator: str, fields: Collection[str]) -> Iterator[Record | FileError]:
     rows = table_rows(stream, separator, [*fields, *_USUAL_COLUMNS])
     if header := next(rows, None):
         names = column_names(stream, header, fields)
@@ -201,4 +205,4 @@ def _table_records(stream: Stream, separator: str, fields: Collection[str]) -> I
             try:
                 yield Record(stream.name, row.line, named_cells(stream, names, row))
             except FileError as error:
-                yield BadRecord(stream.name, row.line, error.cause)
+                yield error

@@ -8,8 +8,7 @@ from collections.abc import Collection, Iterable, Iterator
 from itertools import chain, islice
 from typing import NamedTuple
 
-from es_ake.files import streams
-from es_ake.files.streams import FileError, Stream, is_undecoded
+from es_ake.files.streams import MAX_RECORD_CHARS, FileError, Stream
 
 log = logging.getLogger(__name__)
 
@@ -41,7 +40,7 @@ def table_rows(
     `separator` is tried first. `expected` names columns that the table may have, which helps to find the header.
     With `header_optional`, only such a name marks a header, so no row is taken for a title without one.
     """
-    csv.field_size_limit(max(csv.field_size_limit(), streams.MAX_RECORD_CHARS + 1))
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_RECORD_CHARS + 1))
     lines = stream.lines()
     sample: list[str] = []
     for line in lines:
@@ -90,8 +89,7 @@ def _rows(stream: Stream, lines: Iterable[str], separator: str) -> Iterator[Row]
         size = 0
         for line in lines:
             size = len(line) + (size if taken else 0)
-            if size > streams.MAX_RECORD_CHARS:
-                raise stream.too_long(first)
+            stream.check_size(size, first)
             taken.append(line)
             yield line
 
@@ -112,8 +110,8 @@ def _rows(stream: Stream, lines: Iterable[str], separator: str) -> Iterator[Row]
                 continue
         for row in found:
             text = "".join(row.cells)
-            if is_undecoded(text):
-                yield row._replace(fault=stream.undecoded)
+            if fault := stream.decoding_fault(text):
+                yield row._replace(fault=fault)
             elif not _NO_DATA.fullmatch(text):
                 yield row
 

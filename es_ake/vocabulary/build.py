@@ -41,7 +41,7 @@ def build_vocabulary(
     language: str = "en",
     contexts: Sequence[str] | None = None,
     encoding: str | None = None,
-    on_read: Callable[[int], None] | None = None,
+    on_read: Callable[[int], None] = lambda size: None,
 ) -> Vocabulary:
     """Build the vocabulary `name` from a file and install it. On any error, one of that name stays as it was.
 
@@ -76,7 +76,7 @@ def build_vocabulary(
     return Vocabulary(target)
 
 
-def _data_streams(path: Path, encoding: str | None, on_read: Callable[[int], None] | None) -> Iterator[Stream]:
+def _data_streams(path: Path, encoding: str | None, on_read: Callable[[int], None]) -> Iterator[Stream]:
     for stream in open_streams(path, encoding, on_read):
         if stream.name != str(path) and _NOTES.fullmatch(Path(stream.name).name):
             log.info("Leaving out %s, which is about the data.", stream.name)

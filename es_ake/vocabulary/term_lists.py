@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from es_ake.files import FileError, Stream, open_streams
-from es_ake.files.streams import is_undecoded
 from es_ake.files.tables import Row, column_key, column_names, named_cells, table_rows
 from es_ake.vocabulary.labels import label_fault, tidy
 from es_ake.vocabulary.thesaurus import Thesaurus
@@ -89,14 +88,14 @@ def _is_table(stream: Stream) -> bool:
 
 def _line_entries(stream: Stream) -> Iterator[tuple[int, Entry]]:
     first = True
-    for number, line in enumerate(map(tidy, stream.lines()), 1):
-        if is_undecoded(line):
-            raise FileError(stream.name, number, stream.undecoded)
-        if line and not line.startswith("# "):
-            if first and column_key(line) in _LIST_HEADERS:
+    for number, line in stream.filled_lines():
+        if fault := stream.decoding_fault(line):
+            raise FileError(stream.name, number, fault)
+        if not (label := tidy(line)).startswith("# "):
+            if first and column_key(label) in _LIST_HEADERS:
                 log.info("%s, line %d: taken for a header, and left out.", stream.name, number)
             else:
-                yield number, Entry(line)
+                yield number, Entry(label)
             first = False
 
 

@@ -13,10 +13,9 @@ from es_ake.cluster.bulk import Item, send_bulk
 from es_ake.cluster.indices import create_if_missing, refresh, resolve
 from es_ake.cluster.transport import Cluster, connect
 from es_ake.errors import RefusedError
-from es_ake.files import BadRecord, Record, field_values
+from es_ake.files import FileError, Record, field_values
 from es_ake.files.documents import DocumentReader
 from es_ake.files.fields import field_names
-from es_ake.files.streams import place
 from es_ake.worker.ingest import Ingest, ingest_batches
 from es_ake.worker.report import Counts, Failure, Monitor, Report
 from es_ake.worker.settings import WorkerSettings
@@ -29,7 +28,7 @@ MOST_ID_BYTES = 512
 def load(
     cluster: Any,
     index: str,
-    records: Iterable[Record | BadRecord],
+    records: Iterable[Record | FileError],
     fields: Sequence[str] = (),
     *,
     id_field: str | None = None,
@@ -60,7 +59,7 @@ class _Loader:
         self._kind = ""
         self._replaced = 0
 
-    def run(self, records: Iterable[Record | BadRecord]) -> None:
+    def run(self, records: Iterable[Record | FileError]) -> None:
         good = self._good(records)
         if self._settings.fields:
             good = (document.record for document in DocumentReader(good, self._settings.fields))
@@ -82,12 +81,12 @@ class _Loader:
         if self._replaced:
             log.warning("%s documents replaced others of the same id.", f"{self._replaced:,}")
 
-    def _good(self, records: Iterable[Record | BadRecord]) -> Iterator[Record]:
+    def _good(self, records: Iterable[Record | FileError]) -> Iterator[Record]:
         for record in records:
             if isinstance(record, Record):
                 yield record
             else:
-                self._fail(place(record.file, record.line), record.cause)
+                self._fail(record.place, record.cause)
 
     def _actions(self, records: list[Record]) -> tuple[list[Record], list[bytes]]:
         sources = [record.source for record in records]

@@ -1,7 +1,7 @@
 import pytest
 
 from es_ake.errors import AkeError, RefusedError
-from es_ake.files import BadRecord, Record
+from es_ake.files import FileError, Record
 from es_ake.files.documents import DocumentReader
 
 
@@ -51,6 +51,6 @@ def test_a_rare_field_is_waited_for():
 
 
 def test_bad_records_are_counted_and_named(caplog):
-    reader = DocumentReader([BadRecord("f", 1, "broken"), Record("f", 2, {"text": "a"})])
+    reader = DocumentReader([FileError("f", 1, "broken"), Record("f", 2, {"text": "a"})])
     assert (len(list(reader)), reader.failed) == (1, 1)
     assert "f, line 1: broken." in caplog.text

@@ -13,7 +13,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from es_ake.errors import RefusedError
-from es_ake.files import BadRecord, Format, Record, RecordReader, streams
+from es_ake.files import FileError, Format, Record, RecordReader, streams
 
 DOCUMENTS = [{"id": "1", "text": "Crème brûlée, twice"}, {"id": "2", "text": 'A 5" disk; cheap'}]
 JSON_LINES = "".join(json.dumps(document, ensure_ascii=False) + "\n" for document in DOCUMENTS)
@@ -92,7 +92,7 @@ def test_prose_is_not_taken_for_records(read, text):
 
 def test_json_is_recognised_by_strings_or_despite_a_broken_first_line(read):
     assert [record.source["text"] for record in read("a", '["one", "two"]')] == ["one", "two"]
-    assert [type(record) for record in read("a", '{oops\n{"text": "a"}')] == [BadRecord, Record]
+    assert [type(record) for record in read("a", '{oops\n{"text": "a"}')] == [FileError, Record]
 
 
 def test_records_know_their_lines(read):
@@ -121,7 +121,7 @@ def test_raw_json_keeps_its_numbers_on_one_line(read):
 )
 def test_a_bad_record_is_named_and_the_rest_is_read(read, name, content, cause):
     records = read(name, content)
-    [bad] = [record for record in records if isinstance(record, BadRecord)]
+    [bad] = [record for record in records if isinstance(record, FileError)]
     assert f"{name}, line 2: " in str(bad)
     assert cause in bad.cause
     assert [record.source["text"] for record in records if record is not bad] == ["a", "b"]
@@ -135,7 +135,7 @@ def test_a_bad_record_is_named_and_the_rest_is_read(read, name, content, cause):
         ("a.csv", "text,text\na,b", "two columns are named 'text'"),
         ("a.csv", 'id,text\n1,"open\n2,b\n3,c', "up to 4"),
         ("a.csv", CSV.encode("utf-16"), "--encoding"),
-        ("a.pdf", "%PDF-1.7", "binary"),
+        ("a.pdf", b"%PDF-1.7\n%\xe2\xe3", "not utf-8 text"),
         ("a.xlsx", zipped(**{"[Content_Types].xml": ""}), "Save it as CSV"),
         ("a.gz", gzip.compress(JSON_LINES.encode())[:-12], "cut short"),
         ("a.gz", gzip.compress(gzip.compress(gzip.compress(gzip.compress(b"a")))), "more than 3 times"),
@@ -221,4 +221,4 @@ def test_any_table_comes_back(read, texts, separator):
 
 @given(st.binary() | st.text('{}[]",:\n\\a1 ').map(str.encode), st.sampled_from(["a.json", "a.csv", "a.tsv", "a"]))
 def test_any_bytes_give_records_and_never_raise(read, content, name):
-    assert all(isinstance(record, Record | BadRecord) for record in read(name, content))
+    assert all(isinstance(record, Record | FileError) for record in read(name, content))

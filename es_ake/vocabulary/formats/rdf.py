@@ -9,7 +9,6 @@ import pyoxigraph
 from pyoxigraph import BlankNode, Literal, NamedNode, RdfFormat
 
 from es_ake.files import FileError, Stream
-from es_ake.files.streams import is_undecoded
 from es_ake.text.languages.codes import plain_code
 from es_ake.vocabulary.formats.guarded_xml import GuardedXml
 from es_ake.vocabulary.thesaurus import Thesaurus
@@ -83,14 +82,13 @@ def _text_of(term: object) -> str:
 
 
 def _cso_triples(stream: Stream) -> Iterator[_Triple]:
-    for number, line in enumerate(map(str.strip, stream.lines()), 1):
-        if is_undecoded(line):
-            raise FileError(stream.name, number, stream.undecoded)
-        if row := _CSO_ROW.fullmatch(line):
-            if relation := _RELATIONS.get(row[2]):
-                yield _Triple(row[1], relation, row[3] or row[4] or "", row[5])
-        elif line:
+    for number, line in stream.filled_lines():
+        if fault := stream.decoding_fault(line):
+            raise FileError(stream.name, number, fault)
+        if not (row := _CSO_ROW.fullmatch(line)):
             raise FileError(stream.name, number, "this is not a subject, a predicate and an object")
+        if relation := _RELATIONS.get(row[2]):
+            yield _Triple(row[1], relation, row[3] or row[4] or "", row[5])
 
 
 def _add_concepts(triples: Iterable[_Triple], thesaurus: Thesaurus) -> None:

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from itertools import islice
 
 from es_ake.files import FileError, Stream
-from es_ake.files.streams import is_undecoded
 from es_ake.text.keys import term_keys
 from es_ake.text.lexicon import english
 from es_ake.vocabulary.labels import label_fault, without_tag
@@ -29,10 +28,8 @@ def title_keys(stream: Stream, language: str) -> Iterator[list[str]]:
 def _titles(stream: Stream) -> Iterator[str]:
     if "\t" in stream.opening.partition("\n")[0].strip():
         raise FileError(stream.name, 1, "this is a table, not one title a line. Use the all-titles-in-ns0 dump")
-    for number, line in enumerate(stream.lines(), 1):
-        title = line.strip()
+    for number, title in stream.filled_lines():
         if fault := label_fault(title):
-            cause = stream.undecoded if is_undecoded(title) else fault
-            log.warning("Leaving out %s, line %d: %s.", stream.name, number, cause)
+            log.warning("Leaving out %s, line %d: %s.", stream.name, number, stream.decoding_fault(title) or fault)
         elif title != HEADER:
             yield without_tag(title.replace("_", " "))
