@@ -6,11 +6,15 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Callable
-from concurrent.futures import Future, ProcessPoolExecutor
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from multiprocessing.connection import Connection, wait
 from typing import Any, TypeVar
 
+from es_ake.errors import AkeError
+
+Item = TypeVar("Item")
 T = TypeVar("T")
 
 _MOST_DEFAULT_WORKERS = 8
@@ -40,6 +44,34 @@ class Processes:
         """Stop them at once, in the middle of any work."""
         self._telling.send_bytes(b"stop")
         self._executor.shutdown()
+
+
+def map_in_order(
+    function: Callable[[Item], T], items: Iterable[Item], workers: int, is_waiting: Callable[[], bool]
+) -> Iterator[T]:
+    """Like `map`, over several processes, and reading only a few items ahead.
+
+    The first item is done here, so a small job starts no process and a large one's start warm. While the source
+    `is_waiting`, no result is held back for the sake of the next item.
+    """
+    pending: deque[Future[T]] = deque()
+    processes = None
+    try:
+        for number, item in enumerate(items):
+            if workers == 1 or not number or (not pending and is_waiting()):
+                yield function(item)
+                continue
+            processes = processes or Processes(workers)
+            pending.append(processes.submit(function, item))
+            while pending and (pending[0].done() or len(pending) > 2 * workers or is_waiting()):
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    except BrokenExecutor as error:
+        raise AkeError("A worker process died, perhaps for lack of memory. Try fewer --workers.") from error
+    finally:
+        if processes:
+            processes.close()
 
 
 def _become_worker(stop: Connection) -> None:

@@ -12,7 +12,8 @@ from typer import Argument, Option
 from es_ake.batches import batches
 from es_ake.cli.inputs import InputOptions
 from es_ake.cli.options import ConfigFile, Fields, Json, given, with_option_groups
-from es_ake.cli.output import Progress, print_json, print_table, safe_text
+from es_ake.cli.output import print_json, print_table, safe_text
+from es_ake.cli.progress import Progress
 from es_ake.errors import AkeError, RefusedError
 from es_ake.files import field_values, tag_list
 from es_ake.files.documents import DEFAULT_FIELDS, DocumentReader

@@ -14,7 +14,8 @@ from es_ake.batches import batches, extract_each
 from es_ake.cli.connection import ConnectionOptions
 from es_ake.cli.inputs import InputOptions
 from es_ake.cli.options import ExtractOptions, Fields, Json, with_option_groups
-from es_ake.cli.output import Progress, print_json, print_table
+from es_ake.cli.output import print_json, print_table
+from es_ake.cli.progress import Progress
 from es_ake.errors import AkeError, RefusedError
 from es_ake.files import Record, tag_list
 from es_ake.files.documents import DEFAULT_FIELDS, DocumentReader

@@ -1,5 +1,7 @@
 """The `es-ake` command: its subcommands, and errors turned into exit statuses."""
 
+import atexit
+import gc
 import logging
 import sys
 
@@ -33,6 +35,9 @@ app.command("eval")(evaluate.evaluate)
 
 def main() -> None:
     """Run the command line."""
+    # A command makes many lasting objects and few cycles, and its end frees them all at once.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     write_utf8()
     log = logging.getLogger("es_ake")
     log.addHandler(MessageHandler())

@@ -16,6 +16,7 @@ from es_ake.settings import Steps, merged, read_section
 
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Fields = Annotated[list[str] | None, Option("--field", "-f", help="A field that holds text. Repeat it for more.")]
+Workers = Annotated[int | None, Option(min=1, envvar="ES_AKE_WORKERS", help="Processes.  [default: cores, to 8]")]
 ConfigFile = Annotated[Path | None, Option("--config", envvar="ES_AKE_CONFIG", help="A TOML settings file.")]
 
 
@@ -49,6 +50,12 @@ def with_option_groups(command: Callable[..., None]) -> Callable[..., None]:
 def given(**values: Any) -> dict[str, Any]:
     """The options that the user set."""
     return {name: value for name, value in values.items() if value is not None}
+
+
+def at_most_one(options: dict[str, object]) -> None:
+    """Refuse options that exclude each other."""
+    if len(chosen := [name for name, value in options.items() if value]) > 1:
+        raise RefusedError(f"{chosen[0]} and {chosen[1]} do not go together. Choose one.")
 
 
 @dataclasses.dataclass

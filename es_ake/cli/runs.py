@@ -12,8 +12,9 @@ from typing import IO, Annotated, Any
 import msgspec
 from typer import Exit, Option
 
-from es_ake.cli.options import ConfigFile, ExtractOptions, Fields, given
-from es_ake.cli.output import Progress, print_json
+from es_ake.cli.options import ConfigFile, ExtractOptions, Fields, Workers, given
+from es_ake.cli.output import print_json
+from es_ake.cli.progress import Progress
 from es_ake.settings import read_section
 from es_ake.worker.report import Counts, Failure, Monitor
 
@@ -72,7 +73,7 @@ class JobOptions:
 class RunOptions:
     """How the work is done."""
 
-    workers: Annotated[int | None, Option(envvar="ES_AKE_WORKERS", help="Processes.  [default: cores, to 8]")] = None
+    workers: Workers = None
     scheduler: Annotated[str | None, Option(envvar="ES_AKE_SCHEDULER", help="Run on this Dask scheduler.")] = None
     batch_size: Annotated[int | None, Option(envvar="ES_AKE_BATCH_SIZE", help="Documents a request.")] = None
     max_rate: Annotated[float | None, Option(envvar="ES_AKE_MAX_RATE", help="Most documents a second.")] = None

@@ -9,9 +9,8 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option, style
 
 from es_ake.cli.connection import ConnectionOptions, Index
-from es_ake.cli.options import Fields, Json, with_option_groups
+from es_ake.cli.options import Fields, Json, at_most_one, with_option_groups
 from es_ake.cli.output import print_csv, print_json, print_table, safe_text
-from es_ake.errors import RefusedError
 
 if TYPE_CHECKING:
     from es_ake.search.excerpts import Excerpt
@@ -64,7 +63,7 @@ def search(
     connection: ConnectionOptions,
 ) -> None:
     """Find documents by their text, keywords and context."""
-    _at_most_one({"--json": as_json, "--csv": as_csv})
+    at_most_one({"--json": as_json, "--csv": as_csv})
     found = open_searcher(index, connection, fields).search(filters.query(text), size, page)
     if as_json:
         print_json(found)
@@ -93,8 +92,8 @@ def facets(
     connection: ConnectionOptions,
 ) -> None:
     """Count the keywords of an index, or of the documents that a search finds."""
-    _at_most_one({"--json": as_json, "--csv": as_csv})
-    _at_most_one({"--by": by != "keywords", "--typical": typical, "--related": related, "--prefix": prefix})
+    at_most_one({"--json": as_json, "--csv": as_csv})
+    at_most_one({"--by": by != "keywords", "--typical": typical, "--related": related, "--prefix": prefix})
     searcher = open_searcher(index, connection, fields)
     query = filters.query(text, *([related] if related else []))
     if typical or related:
@@ -112,11 +111,6 @@ def facets(
         log.info("%s %s.", "Among" if facet.buckets else "No values among", _documents(facet.total))
     if not facet.exact:
         log.warning("These counts are right, but the values are so evenly spread that a commoner one may be missing.")
-
-
-def _at_most_one(options: dict[str, object]) -> None:
-    if len(given := [name for name, value in options.items() if value]) > 1:
-        raise RefusedError(f"{given[0]} and {given[1]} do not go together. Choose one.")
 
 
 def _documents(count: int) -> str:

@@ -9,7 +9,8 @@ from typer import Argument, Option
 
 from es_ake.cli.inputs import Encoding
 from es_ake.cli.options import Json
-from es_ake.cli.output import Progress, print_json, print_table
+from es_ake.cli.output import print_json, print_table
+from es_ake.cli.progress import Progress
 from es_ake.errors import AkeError, RefusedError
 from es_ake.settings import home_folder
 

@@ -1,10 +1,14 @@
 import csv
 import json
+import select
+import subprocess
+import sys
 
 import pytest
 
 from es_ake.extractor import Extractor
 
+EXTRACT = [sys.executable, "-m", "es_ake", "extract", "--json"]
 WIND = "Offshore wind farms feed the power grid. Wind farms need long cables."
 SOIL = "Cover crops protect the soil. Farmers sow cover crops after the harvest."
 
@@ -89,3 +93,20 @@ def test_ids_stay_text_in_a_terminal_and_a_spreadsheet(es_ake, write):
     rows = list(csv.DictReader(es_ake("extract", path, "--csv").out.splitlines()))
     assert rows[0]["id"].startswith("'=1+1")
     assert "wind farm" in {row["value"] for row in rows}
+
+
+def test_several_processes_print_what_one_does(write):
+    path = write(*({"id": number, "text": f"{(WIND, SOIL)[number % 2]} Plot {number}."} for number in range(2600)), "{")
+    one, two = (subprocess.run([*EXTRACT, path, "--workers", workers], capture_output=True) for workers in "12")
+    assert (two.returncode, two.stdout) == (1, one.stdout)
+    assert [json.loads(line)["id"] for line in two.stdout.splitlines()] == list(range(2600))
+    assert b"2,600 done, 0 skipped, 1 failed" in two.stderr
+
+
+@pytest.mark.parametrize(("line", "options"), [(json.dumps({"text": WIND}), []), (WIND, ["--input-format", "lines"])])
+def test_a_line_is_answered_while_its_pipe_stays_open(line, options):
+    with subprocess.Popen([*EXTRACT, *options], stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0) as process:
+        for _ in range(3):
+            process.stdin.write(f"{line}\n".encode())
+            assert select.select([process.stdout], [], [], 120)[0]
+            assert b'"wind farm"' in process.stdout.readline()

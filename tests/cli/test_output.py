@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from es_ake.cli import output
+from es_ake.cli.progress import Progress
 
 ANY_TEXT = st.text(st.characters() | st.sampled_from("\x1b\x9b\u202e\n\ud800"))
 
@@ -32,7 +33,7 @@ def test_json_is_safe_and_loses_nothing(text):
 
 @pytest.mark.parametrize("text", ["=1+1", "+1", "-1", "@SUM(A1)", " =1", "\t=1"])
 def test_a_formula_stays_text(text):
-    assert output.csv_cell(text).startswith("'")
+    assert output.csv_text([[text]]).startswith("\"'")
 
 
 def test_csv_keeps_numbers_and_quotes_text(capsys):
@@ -64,7 +65,7 @@ def test_progress_shows_the_rate_and_the_time_left(monkeypatch, capsys, caplog, 
     monkeypatch.setenv("TERM", "xterm")
     monkeypatch.setenv("COLUMNS", "120")
     monkeypatch.setattr("time.monotonic", lambda: -60)
-    with output.Progress("Reading", total=400) as progress:
+    with Progress("Reading", total=400) as progress:
         monkeypatch.setattr("time.monotonic", lambda: 0)  # A slow start does not count against the rate.
         progress.advance(50)
         assert not caplog.text + capsys.readouterr().err
