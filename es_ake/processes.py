@@ -47,7 +47,7 @@ class Processes:
 
 
 def map_in_order(
-    function: Callable[[Item], T], items: Iterable[Item], workers: int, is_waiting: Callable[[], bool]
+    function: Callable[[Item], T], items: Iterable[Item], workers: int, is_waiting: Callable[[], bool] = lambda: False
 ) -> Iterator[T]:
     """Like `map`, over several processes, and reading only a few items ahead.
 

@@ -133,6 +133,7 @@ def _download_and_build(name: str, urls: list[str], language: str) -> "Vocabular
 
 
 def _build(name: str, file: Path, **options: Any) -> "Vocabulary":
+    from es_ake.processes import default_workers
     from es_ake.vocabulary.build import build_vocabulary
 
     read = 0
@@ -143,7 +144,7 @@ def _build(name: str, file: Path, **options: Any) -> "Vocabulary":
         progress.advance(read // 1000 - progress.done)
 
     with Progress(f"Building {name}", file.stat().st_size // 1000 if file.is_file() else None, "kB") as progress:
-        return build_vocabulary(name, file, home_folder(), on_read=show, **options)
+        return build_vocabulary(name, file, home_folder(), on_read=show, workers=default_workers(), **options)
 
 
 def _describe(vocabularies: list["Vocabulary"], json: bool) -> None:

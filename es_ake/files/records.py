@@ -16,7 +16,7 @@ from msgspec import Struct
 from es_ake.errors import RefusedError
 from es_ake.files.json_values import json_values
 from es_ake.files.streams import FileError, Stream, check_encoding, place
-from es_ake.files.tables import column_key, column_names, named_cells, table_rows
+from es_ake.files.tables import cells_under, column_key, column_names, table_rows
 from es_ake.files.unpacking import STANDARD_INPUT, is_hidden, open_streams
 
 log = logging.getLogger(__name__)
@@ -203,6 +203,9 @@ def _table_records(stream: Stream, separator: str, fields: Collection[str]) -> I
                 log.info("%s, line %d: the header again, left out.", stream.name, row.line)
                 continue
             try:
-                yield Record(stream.name, row.line, named_cells(stream, names, row))
+                cells = enumerate(zip(names, cells_under(stream, names, row), strict=True), 1)
             except FileError as error:
                 yield error
+                continue
+            source = {name or f"column_{number}": cell for number, (name, cell) in cells if name or cell.strip()}
+            yield Record(stream.name, row.line, source)

@@ -2,8 +2,9 @@
 
 import io
 import re
-from collections.abc import Callable, Iterator
-from functools import cached_property
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property, partial
 from typing import BinaryIO
 
 from es_ake.errors import RefusedError
@@ -56,7 +57,8 @@ class Stream:
 
     def read(self, size: int) -> str:
         """The next `size` characters, with their line ends as they are."""
-        return self._decoded(self._text.read, size)
+        with self._decoding():
+            return self._text.read(size)
 
     def whole_text(self) -> str:
         """All the text, as one record."""
@@ -68,10 +70,10 @@ class Stream:
 
     def lines(self) -> Iterator[str]:
         """The lines, with their ends."""
-        number = 0
-        while line := self._decoded(self._text.readline, MAX_RECORD_CHARS + 1):
-            self.check_size(len(line), number := number + 1)
-            yield line.lstrip("\ufeff")  # Files that were joined keep their byte order marks.
+        with self._decoding():
+            for number, line in enumerate(iter(partial(self._text.readline, MAX_RECORD_CHARS + 1), ""), 1):
+                self.check_size(len(line), number)
+                yield line.lstrip("\ufeff")  # Files that were joined keep their byte order marks.
 
     def filled_lines(self) -> Iterator[tuple[int, str]]:
         """Each line that is not empty, stripped, with its number."""
@@ -97,10 +99,11 @@ class Stream:
             raise FileError(self.name, None, self._not_text())
         return io.TextIOWrapper(self.data, self._encoding, errors="surrogateescape", newline="")
 
-    def _decoded(self, read: Callable[[int], str], size: int) -> str:
+    @contextmanager
+    def _decoding(self) -> Iterator[None]:
         try:
-            return read(size)
-        except UnicodeError as error:
+            yield
+        except UnicodeError as error:  # UTF-16 has faults that no record can carry.
             raise FileError(self.name, None, self._not_text()) from error
 
     def _not_text(self) -> str:

@@ -128,12 +128,13 @@ def column_names(stream: Stream, header: Row, expected: Collection[str] = ()) ->
     return names
 
 
-def named_cells(stream: Stream, names: list[str], row: Row) -> dict[str, str]:
-    """A row by column name. Raises `FileError` where a cell would be lost."""
+def cells_under(stream: Stream, names: list[str], row: Row) -> list[str]:
+    """A row's cells, one for each name. Raises `FileError` where a cell would be lost."""
     if row.fault:
         raise FileError(stream.name, row.line, row.fault)
-    if any(cell.strip() for cell in row.cells[len(names) :]):
+    if (missing := len(names) - len(row.cells)) >= 0:
+        return row.cells + [""] * missing
+    if "".join(row.cells[len(names) :]).strip():
         cause = f"{len(row.cells)} cells under {len(names)} column names. Quote any cell that holds the separator"
         raise FileError(stream.name, row.line, cause)
-    cells = enumerate(zip(names, chain(row.cells, [""] * len(names)), strict=False), 1)
-    return {name or f"column_{number}": cell for number, (name, cell) in cells if name or cell.strip()}
+    return row.cells[: len(names)]

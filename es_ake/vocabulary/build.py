@@ -42,10 +42,12 @@ def build_vocabulary(
     contexts: Sequence[str] | None = None,
     encoding: str | None = None,
     on_read: Callable[[int], None] = lambda size: None,
+    workers: int = 1,
 ) -> Vocabulary:
     """Build the vocabulary `name` from a file and install it. On any error, one of that name stays as it was.
 
     With no `contexts`, a built-in thesaurus serves its own context and any other serves every document.
+    `workers` processes share a long list of titles.
     """
     language = language_code(language)
     name = stored_name(name, language)
@@ -59,7 +61,7 @@ def build_vocabulary(
     kind: Literal["wikipedia", "thesaurus"] = "wikipedia" if is_titles else "thesaurus"
     digest = hashlib.sha256(msgspec.json.encode([kind, language, contexts]))
     if is_titles:
-        trie, arrays = marisa_trie.Trie(_title_keys(chain([first], streams), language, digest.update)), {}
+        trie, arrays = marisa_trie.Trie(_title_keys(chain([first], streams), language, workers, digest.update)), {}
     else:
         thesaurus = Thesaurus(language)
         for stream in chain([first], streams):
@@ -84,10 +86,12 @@ def _data_streams(path: Path, encoding: str | None, on_read: Callable[[int], Non
             yield stream
 
 
-def _title_keys(streams: Iterable[Stream], language: str, on_content: Callable[[bytes], None]) -> Iterator[str]:
+def _title_keys(
+    streams: Iterable[Stream], language: str, workers: int, on_content: Callable[[bytes], None]
+) -> Iterator[str]:
     for stream in streams:
         if reader_for(stream) is not read_term_list:
             raise FileError(stream.name, None, "this is a thesaurus, not a list of titles. Give it another name")
-        for batch in titles.title_keys(stream, language):
-            on_content("\n".join([*batch, ""]).encode())
-            yield from batch
+        for lines in titles.title_keys(stream, language, workers):
+            on_content(lines.encode())
+            yield from lines.splitlines()

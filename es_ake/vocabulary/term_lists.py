@@ -4,18 +4,19 @@ import logging
 import re
 from collections.abc import Iterator
 from itertools import chain
+from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
 
 from es_ake.files import FileError, Stream, open_streams
-from es_ake.files.tables import Row, column_key, column_names, named_cells, table_rows
+from es_ake.files.tables import Row, cells_under, column_key, column_names, table_rows
 from es_ake.vocabulary.labels import label_fault, tidy
 from es_ake.vocabulary.thesaurus import Thesaurus
 
 log = logging.getLogger(__name__)
 
 _LIST_HEADERS = ("label", "labels", "preflabel", "preferredlabel", "term", "terms", "keyword", "keywords")
-# The names by which each column goes, best first, as `column_key` spells them.
+# The names by which each field of an `Entry` goes as a column, best first, as `column_key` spells them.
 _COLUMNS = {
     "label": (*_LIST_HEADERS, "preferredterm", "phrase", "tag", "tags", "name", "title"),
     "id": ("id", "uri", "conceptid", "identifier", "code"),
@@ -104,35 +105,29 @@ def _table_entries(stream: Stream) -> Iterator[tuple[int, Entry]]:
     if not (header := next(rows, None)):
         return
     keys = [column_key(cell) for cell in header.cells]
-    column_of = {
-        role: column
-        for role, names in _COLUMNS.items()
-        if (column := next((header.cells[keys.index(name)].strip() for name in names if name in keys), None))
-    }
+    column_of = {role: keys.index(name) for role, names in _COLUMNS.items() for name in reversed(names) if name in keys}
     if "label" not in column_of:
         yield from ((row.line, _headless_entry(stream, row)) for row in chain([header], rows))
         return
     names = column_names(stream, header)
-    if unused := [name for name in names if name and name not in column_of.values()]:
+    if unused := [name for column, name in enumerate(names) if name and column not in column_of.values()]:
         log.info("%s: these columns are not used: %s.", stream.name, ", ".join(unused))
+    by_role = itemgetter(*(column_of.get(role, -1) for role in _COLUMNS))
     for row in rows:
         if row.cells != header.cells:
-            cells = named_cells(stream, names, row)
-            yield row.line, _entry(stream, row.line, {role: cells[name] for role, name in column_of.items()})
+            # A role without a column takes the empty cell that is added here.
+            label, concept, flag, *lists = by_role([*cells_under(stream, names, row), ""])
+            preferred = _TRUTHS.get(flag.strip().lower()) if "pref" in column_of else None
+            if not label.strip():
+                raise FileError(stream.name, row.line, "this row has no label")
+            if flag and preferred is None:
+                cause = f"{flag!r} does not say whether the label is preferred. Write 1 or 0"
+                raise FileError(stream.name, row.line, cause)
+            yield row.line, Entry(tidy(label), tidy(concept), preferred, *map(_several, lists))
 
 
-def _entry(stream: Stream, line: int, cells: dict[str, str]) -> Entry:
-    if not (label := tidy(cells["label"])):
-        raise FileError(stream.name, line, "this row has no label")
-    flag = cells.get("pref")
-    if flag is not None and flag.strip().lower() not in _TRUTHS:
-        raise FileError(stream.name, line, f"{flag!r} does not say whether the label is preferred. Write 1 or 0")
-    broader, synonyms, schemes = (
-        tuple(filter(None, map(tidy, _SEVERAL.split(cells[role])))) if role in cells else ()
-        for role in ("broader", "synonyms", "scheme")
-    )
-    preferred = None if flag is None else _TRUTHS[flag.strip().lower()]
-    return Entry(label, tidy(cells.get("id", "")), preferred, broader, synonyms, schemes)
+def _several(cell: str) -> tuple[str, ...]:
+    return tuple(filter(None, map(tidy, _SEVERAL.split(cell)))) if cell else ()
 
 
 def _headless_entry(stream: Stream, row: Row) -> Entry:

@@ -226,3 +226,9 @@ def test_a_thesaurus_past_the_limit_can_be_built_as_titles(build, monkeypatch):
     with pytest.raises(RefusedError, match="page_title"):
         build("a.txt", "wind farm\ntidal power")
     assert len(build("a.txt", "page_title\nwind farm\ntidal power").trie) == 2
+
+
+def test_titles_give_one_checksum_however_many_processes_share_them(build):
+    titles = "\n".join(f"Wind_farm_{number}" for number in range(45_000))
+    one, two = (build("a.txt", titles, "wikipedia", workers=workers) for workers in (1, 2))
+    assert (two.checksum, len(two.trie)) == (one.checksum, 45_000)
