@@ -9,14 +9,15 @@ import numpy as np
 import regex
 import Stemmer
 
-from es_ake.kernels import Array
+from es_ake.kernels import Array, slots_of
 from es_ake.text import roles, words
 from es_ake.text.english import case_flags, english_language, symbolic_role
-from es_ake.text.languages.grammar import NOUN_FIRST, NOUN_LAST, PLAIN, assign_roles
+from es_ake.text.languages.grammar import NOUN_FIRST, NOUN_LAST, PLAIN, assign_roles, bind_compounds
 from es_ake.text.languages.lexicon import FUNCTION_CLASSES, Kind
 from es_ake.text.languages.segmentation import text_of, tokenise_edited
 from es_ake.text.languages.spelling import spelling_of
 from es_ake.text.lexicon import ZIPF_SCALE, english
+from es_ake.text.phrases import key_hashes
 from es_ake.text.scripts import is_clause
 from es_ake.text.tagger import TAGS
 
@@ -72,11 +73,15 @@ class OtherLanguage:
         classes = self.lexicon.classes
         named_roles = zip(FUNCTION_CLASSES, _CLASS_ROLES, strict=True)
         self._function_roles = {word: role for name, role in named_roles for word in classes[name]}
+        self._function_roles |= dict.fromkeys(classes["asides"], roles.OTHER) | dict.fromkeys(
+            classes["verbs"], roles.VERB
+        )
         self._class_flags: dict[str, int] = {}
         for name, flag in _CLASS_FLAGS.items():
-            for word in classes[name]:
-                self._class_flags[word] = self._class_flags.get(word, 0) | flag
+            for key in map(self.spelling.key, classes[name]):
+                self._class_flags[key] = self._class_flags.get(key, 0) | flag
         self._cues = set(map(self.spelling.key, classes["cues"] | {"keywords"}))
+        self._compounds = slots_of(key_hashes(list(map(self.spelling.key, classes["compounds"]))))[0]
         self._english_words = english().classes["function"]
         self._stem = None
         with suppress(KeyError):
@@ -146,5 +151,6 @@ class OtherLanguage:
         token_roles, uses = assign_roles(table, word_ids, breaks, self.order)
         tags = _TAG_OF_ROLE[token_roles]
         if self.order == NOUN_FIRST:
+            bind_compounds(table, word_ids, breaks, uses, self._compounds)
             tags[token_roles == roles.GERUND] = _TAG_OF_ROLE[roles.ADJECTIVE]
         return tags, token_roles, uses

@@ -5,7 +5,7 @@ In these languages a word's `settled_tag` is its Kind, and its `initial` is 1 if
 
 import numpy as np
 
-from es_ake.kernels import Array, inlined, kernel
+from es_ake.kernels import HASH_BASE, Array, find_slot, inlined, kernel
 from es_ake.text.languages.lexicon import Kind
 from es_ake.text.roles import (
     ADJECTIVE,
@@ -49,7 +49,9 @@ PLAIN, NOUN_FIRST, NOUN_LAST, ANY_ORDER = range(4)
 """How phrases are built: by no rule, as "langue naturelle", as "natürliche Sprache", or from any content words."""
 
 _FOREIGN_WORDS_A_SENTENCE = 2
-_UNKNOWN, _NOUN, _NAME, _MOSTLY_NOUN = map(int, (Kind.UNKNOWN, Kind.NOUN, Kind.NAME, Kind.MOSTLY_NOUN))
+_LONGEST_PARTICLE = 3
+_UNKNOWN, _NOUN, _NAME, _VERBAL_NOUN = map(int, (Kind.UNKNOWN, Kind.NOUN, Kind.NAME, Kind.VERBAL_NOUN))
+_MOSTLY_NOUN, _MOSTLY_VERB, _VERB = map(int, (Kind.MOSTLY_NOUN, Kind.MOSTLY_VERB, Kind.VERB))
 
 
 @kernel
@@ -91,7 +93,10 @@ def assign_roles(words: Array, word_ids: Array, breaks: Array, order: int) -> tu
                 role = _noun_last_role(kind, word.initial != 0 and not is_shouted, stands_out, is_no_noun, is_modifier)
                 if previous <= NAME and (role == ADJECTIVE or role == previous == NOUN):
                     breaks[token] = SENTENCE  # weil Familien | Geld sparen
+            elif role == OTHER and order == NOUN_FIRST and previous == NAME and stands_out and lower_case:
+                role = NAME if word.key_end - word.key_start > _LONGEST_PARTICLE else role  # Rio Grande
             elif role == BY_TAG:
+                kind = _VERB if previous_kind == Kind.SUBJECT and kind in (_MOSTLY_VERB, _VERBAL_NOUN) else kind
                 role = _plain_role(kind)
             if not is_foreign:
                 uses[token] = _uses(role, flags, kind, order, follows_noun)
@@ -104,6 +109,20 @@ def assign_roles(words: Array, word_ids: Array, breaks: Array, order: int) -> tu
             roles[token] = GERUND if ends_phrase else role
         start = end
     return roles, uses
+
+
+@kernel
+def bind_compounds(words: Array, word_ids: Array, breaks: Array, uses: Array, compounds: Array) -> None:
+    """Let no phrase start or end within a listed compound, such as "base de datos"."""
+    for link in range(1, len(uses) - 1):
+        if not (uses[link] & CONNECTS and uses[link - 1] and uses[link + 1]) or breaks[link] or breaks[link + 1]:
+            continue
+        hashed = HASH_BASE
+        for token in range(link - 1, link + 2):
+            hashed = hashed * words[word_ids[token]].key_shift + words[word_ids[token]].key_hash
+        if compounds[find_slot(compounds, hashed)]:
+            uses[link - 1] &= ~(CLOSES | STANDS_ALONE)
+            uses[link + 1] &= ~(OPENS | STANDS_ALONE)
 
 
 @inlined
@@ -135,6 +154,8 @@ def _noun_first_role(
     if kind == Kind.PARTICIPLE:
         is_modifier = (previous <= ADVERB or previous == AND) and not THE <= following <= A
         return NOUN if noun_is_due else PARTICIPLE if is_modifier else VERB
+    if kind == Kind.UNKNOWN and previous in (OTHER, NOUN) and THE <= following <= A:
+        return VERB
     if Kind.MOSTLY_NOUN <= kind <= Kind.MOSTLY_VERB:
         if noun_is_due:
             return NOUN if kind == Kind.MOSTLY_NOUN or previous in (THE, A) or not THE <= following <= A else VERB

@@ -87,6 +87,25 @@ def test_keywords_are_terms_of_the_language(extractor, language):
     assert all(text[keyword.start : keyword.end] == keyword.text for keyword in result.keywords)
 
 
+@pytest.mark.parametrize(
+    ("text", "wanted", "junk"),
+    [
+        ("Las bases de datos relacionales dominan. Migran sus bases de datos a la nube.", "base de datos", "^datos"),
+        ("Cuando introduzco la contraseña no pasa nada. Un saludo.", "contraseña", "introduzco|saludo"),
+        ("Les syndicats appellent à une grève générale jeudi.", "grève générale", "jeudi"),
+        ("A seca no Rio Grande preocupa os produtores de arroz.", "rio grande", "^rio$"),
+        ("Sehr geehrte Damen und Herren, der Drucker ist seit Montag kaputt.", "drucker", "Damen|Herren|Montag"),
+        ("你好，央行宣布下调利率，以支持实体经济，谢谢。", "实体经济", "你好|宣布|支持|谢谢"),
+        ("干旱正在影响粮食生产，需要研究。", "粮食生产", "影响|^研究$"),
+        ("お世話になっております。金曜日から印刷が可能です。", "印刷", "世話|金曜日|可能"),
+    ],
+)
+def test_compounds_stay_whole_and_verbs_and_greetings_stay_out(extractor, text, wanted, junk):
+    result = extractor.extract(text)
+    assert wanted in values(result)
+    assert [keyword.text for keyword in result.keywords if re.search(junk, keyword.text, re.IGNORECASE)] == []
+
+
 def test_terms_and_addresses_stay_whole_in_chinese(extractor):
     found = values(extractor.extract("我们用C++分析COVID-19数据。详情见https://example.com/a?b=c或联系我们。C++很快。"))
     assert "c++" in found
