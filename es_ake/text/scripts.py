@@ -14,4 +14,5 @@ _LONGEST_QUOTED_WORD = 6
 
 def is_clause(token: str) -> bool:
     """Whether a token that no segmenter has seen is rather a clause than a word."""
-    return not token.isascii() and len(re.findall(f"[{UNSPACED}]", token)) > _LONGEST_QUOTED_WORD
+    may_be = len(token) > _LONGEST_QUOTED_WORD and not token.isascii() and max(token) >= UNSPACED[0]
+    return may_be and len(re.findall(f"[{UNSPACED}]", token)) > _LONGEST_QUOTED_WORD

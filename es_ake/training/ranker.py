@@ -32,6 +32,7 @@ class Recipe(NamedTuple):
         steps=2800, weight_decay=0.5, dropout=0.15, noise=0.3, noisy_columns=slice(COLUMN["phrase 0"], None)
     )
     """Longer fitting scores better on the training collections, and worse on any other."""
+    rank_inputs: int = len(FEATURES)
 
 
 def train(documents: Sequence[Labelled], weights: Array, extractor: Extractor, recipe: Recipe, seed: int) -> Model:
@@ -41,7 +42,7 @@ def train(documents: Sequence[Labelled], weights: Array, extractor: Extractor, r
     examples, chances = gather(documents, weights, extractor, all_candidates)
     screening = fit(start, examples, chances, recipe.screen, generator)
 
-    start = random_layers([len(FEATURES), *recipe.rank_units, 1 + len(SIGNALS)], generator)
+    start = random_layers([recipe.rank_inputs, *recipe.rank_units, 1 + len(SIGNALS)], generator)
     examples, chances = gather(documents, weights, extractor, shortlisted(screening, generator))
     return Model(screening, fit(start, examples, chances, recipe.rank, generator))
 

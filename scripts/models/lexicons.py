@@ -16,7 +16,8 @@ import wordfreq
 from wordfreq.chinese import SIMPLIFIED_MAP
 
 from es_ake.shipped import pack
-from es_ake.text.languages.lexicon import FOLDER, FUNCTION_CLASSES, ROMANCE, Kind, Lexicon
+from es_ake.text.languages import kinds
+from es_ake.text.languages.lexicon import FOLDER, FUNCTION_CLASSES, ROMANCE, Lexicon
 from es_ake.text.lexicon import ZIPF_SCALE
 from scripts.models.morphology import INFINITIVE_ENDINGS, German, Morphology, Romance
 
@@ -107,14 +108,14 @@ def build(code: str) -> None:
         name: np.array([changes.setdefault(change(word, forms.get(word, word)), len(changes)) for word in words], "u2")
         for name, forms in (("bases", bases), ("plurals", plurals))
     }
-    kinds = [Kind.FUNCTION if word in function else morphology.kind(word) if morphology else 0 for word in words]
+    word_kinds = [kinds.FUNCTION if word in function else morphology.kind(word) if morphology else 0 for word in words]
     if code == "zh":
         arrays["simplified"] = pack(chr(point) + simple for point, simple in sorted(SIMPLIFIED_MAP.items()))
     np.savez_compressed(
         FOLDER / f"{code}.npz",
         trie=np.frombuffer(trie.tobytes(), np.uint8),
         zipfs=np.array([round(zipfs.get(word, 0), 1) * ZIPF_SCALE for word in words]).round().astype(np.uint8),
-        kinds=np.array(kinds, np.uint8),
+        kinds=np.array(word_kinds, np.uint8),
         changes=pack(changes),
         **arrays,
     )

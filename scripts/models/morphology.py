@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 
 from simplemma.strategies.dictionaries import DefaultDictionaryFactory
 
-from es_ake.text.languages.lexicon import Kind
+from es_ake.text.languages import kinds
 
 INFINITIVE_ENDINGS = {
     "ca": ("ar", "er", "re", "ir"), "es": ("ar", "er", "ir", "ír"), "fr": ("er", "ir", "re", "ïr"),
@@ -57,12 +57,12 @@ class Morphology:
     def base(self, word: str) -> str:
         return word
 
-    def kind(self, word: str) -> Kind:
+    def kind(self, word: str) -> int:
         lemma = self.lemmas.get(word, "")
         if self.is_verb_form(word) or word.endswith(("тся", "ться")):
-            return Kind.VERB
+            return kinds.VERB
         is_adjective = self.code == "ru" and lemma.endswith(("ый", "кий", "ной")) and lemma != "данный"
-        return Kind.ADJECTIVE if is_adjective else Kind.UNKNOWN
+        return kinds.ADJECTIVE if is_adjective else kinds.UNKNOWN
 
 
 class Romance(Morphology):
@@ -95,31 +95,31 @@ class Romance(Morphology):
                 if self.code != "fr" and plural != "s":
                     yield self.accented.get(without_accents(singular), singular)
 
-    def kind(self, word: str) -> Kind:
+    def kind(self, word: str) -> int:
         singular = self.base(word)
         if without_accents(singular) != without_accents(word):
             kind = self.kind(singular)
-            return Kind.NOUN if kind in (Kind.MOSTLY_NOUN, Kind.MOSTLY_VERB) else kind
+            return kinds.NOUN if kind in (kinds.MOSTLY_NOUN, kinds.MOSTLY_VERB) else kind
         word = singular
         has_plural = self.zipf(word + "s") > self.zipf(word) - 1.2 or self.zipf(word + "es") > self.zipf(word) - 1.2
         if word.endswith("mente" if self.code != "fr" else "ment") and len(word) > 6 and not self._has_plural(word):
-            return Kind.ADVERB
+            return kinds.ADVERB
         if word not in self.lemmas:
             if word.capitalize() in self.lemmas:
-                return Kind.NAME
-            return Kind.ADJECTIVE if re.fullmatch(ADJECTIVES[self.code], word) and has_plural else Kind.UNKNOWN
+                return kinds.NAME
+            return kinds.ADJECTIVE if re.fullmatch(ADJECTIVES[self.code], word) and has_plural else kinds.UNKNOWN
         share = self._verb_share(word)
         if not self.is_verb_form(word):
             if share > 0.6:
-                return Kind.MOSTLY_VERB
-            return Kind.ADJECTIVE if self._is_adjective(word) else Kind.MOSTLY_NOUN if share > 0.03 else Kind.NOUN
+                return kinds.MOSTLY_VERB
+            return kinds.ADJECTIVE if self._is_adjective(word) else kinds.MOSTLY_NOUN if share > 0.03 else kinds.NOUN
         if not share and re.fullmatch(PARTICIPLES[self.code], word) and self._has_feminine(word):
-            return Kind.PARTICIPLE
+            return kinds.PARTICIPLE
         if word.endswith(("ant", "ante", "ar")) and has_plural and not share:
-            return Kind.ADJECTIVE
+            return kinds.ADJECTIVE
         if has_plural and not word.endswith(("t", "d", "ía", "ia", "ba", "va", "ra", "rá", "on")):
-            return Kind.MOSTLY_VERB if share > 0.35 or self.lemmas[word] == word else Kind.MOSTLY_NOUN
-        return Kind.MOSTLY_VERB if 0 < share < 0.5 else Kind.VERB
+            return kinds.MOSTLY_VERB if share > 0.35 or self.lemmas[word] == word else kinds.MOSTLY_NOUN
+        return kinds.MOSTLY_VERB if 0 < share < 0.5 else kinds.VERB
 
     def _has_plural(self, word: str) -> bool:
         return self.zipf(word + "s") > max(self.zipf(word) - 2.2, 0)
@@ -169,18 +169,20 @@ class German(Morphology):
     def base(self, word: str) -> str:
         return self._adjective(word) or self.lemmas.get(word.capitalize(), word).lower()
 
-    def kind(self, word: str) -> Kind:
+    def kind(self, word: str) -> int:
         if self._adjective(word):
-            return Kind.ADJECTIVE
+            return kinds.ADJECTIVE
         lemma, is_noun = self.lemmas.get(word, ""), word.capitalize() in self.lemmas
         if not lemma.islower():
             noun = self.lemmas.get(word.capitalize(), "")
             # Names have no plural, and nor have many nouns with these endings.
             if 0 < self.form_counts[noun] <= 2 and not re.search("(e|eit|ung|tät|aft|ik|mus|ion|nz|um|in)$", noun):
-                return Kind.NAME
-            return Kind.NOUN if is_noun or lemma else Kind.UNKNOWN
+                return kinds.NAME
+            return kinds.NOUN if is_noun or lemma else kinds.UNKNOWN
         if not lemma.endswith("n"):
-            return Kind.MOSTLY_VERB if is_noun else Kind.ADVERB
+            return kinds.MOSTLY_VERB if is_noun else kinds.ADVERB
         # A verb's third person shows how common the verb is.
         verb_zipf = self.zipf(re.sub("e?n$", "t", lemma)) if word != lemma or self.base(word) != word else 9
-        return Kind.VERB if not is_noun else Kind.MOSTLY_NOUN if verb_zipf < self.zipf(word) - 0.3 else Kind.MOSTLY_VERB
+        return (
+            kinds.VERB if not is_noun else kinds.MOSTLY_NOUN if verb_zipf < self.zipf(word) - 0.3 else kinds.MOSTLY_VERB
+        )

@@ -14,14 +14,14 @@ from pathlib import Path
 import numpy as np
 
 from es_ake import Extractor
+from es_ake.methods.default.meaning import COLUMN
 from es_ake.methods.default.ranker import MULTILINGUAL_MODEL_FILE, Model
 from es_ake.stages.reading import Reading, in_groups
 from es_ake.text.batch import Batch, Language
 from es_ake.text.clean import clean
 from es_ake.text.english import English
-from es_ake.text.languages import other_language
+from es_ake.text.languages import kinds, other_language
 from es_ake.text.languages.base import OtherLanguage
-from es_ake.text.languages.lexicon import Kind
 from es_ake.text.words import WordTable
 from es_ake.training.descent import Schedule
 from es_ake.training.examples import Labelled
@@ -47,7 +47,9 @@ MIX = [
 ]
 COPIES_SHARE = 0.25
 COMMON_ZIPF = 4.5
-RECIPE = Recipe(rank_units=(96, 48), rank=Schedule(steps=4000, weight_decay=0.2, dropout=0.1))
+RECIPE = Recipe(
+    rank_units=(96, 48), rank=Schedule(steps=4000, weight_decay=0.2, dropout=0.1), rank_inputs=COLUMN["phrase 0"]
+)
 
 
 class EnglishWithoutVectors(English):
@@ -61,7 +63,7 @@ class PlainFrench(OtherLanguage):
 
     def look_up(self, word: str, key: str) -> tuple[int, float]:
         kind, zipf = super().look_up(word, word)
-        return kind if kind == Kind.FUNCTION else Kind.UNKNOWN, zipf if zipf > COMMON_ZIPF else 0
+        return kind if kind == kinds.FUNCTION else kinds.UNKNOWN, zipf if zipf > COMMON_ZIPF else 0
 
 
 class MixedExtractor(Extractor):

@@ -46,12 +46,18 @@ def shortlist_features(
     surface: Array,
     screen_scores: Array,
 ) -> Array:
-    """The FEATURES of shortlisted phrases, best first. `screened` has their rows in the last two arguments."""
-    features, scores = np.zeros((len(members), _WIDTH), np.float32), np.empty(len(members), np.float32)
+    """The FEATURES of shortlisted phrases, best first. `screened` has their rows in the last two arguments.
+
+    A language without word vectors has none of the columns that would hold them.
+    """
+    width = _WIDTH if len(vectors) > 1 else _PHRASE
+    features, scores = np.zeros((len(members), width), np.float32), np.empty(len(members), np.float32)
     for row in range(len(members)):
         scores[row] = screen_scores[screened[row]]
         _add(features[row][:_SURFACE_WIDTH], surface[screened[row]], np.float32(1))
     _describe_rivals(phrases, members, bounds, scores, features)
+    if width < _WIDTH:
+        return features
     _describe_words(tokens, vectors, phrases.records, members, features)
     for text in range(len(bounds) - 1):
         if bounds[text + 1] > bounds[text]:

@@ -200,7 +200,7 @@ def _explanation(
     sums = np.zeros((len(shortlist.bounds) - 1, features.shape[1]), np.float32)
     np.add.at(sums, shortlist.texts, features)
     averages = sums[shortlist.texts] / np.diff(shortlist.bounds).astype(np.float32)[shortlist.texts, None]
-    groups = np.array([group for group, _ in FEATURES])
+    groups = np.array([group for group, _ in FEATURES[: features.shape[1]]])
     for group in dict.fromkeys(groups[groups != "document"].tolist()):
         explanation[group] = scores - score(np.where(groups == group, averages, features), signal_columns)
     return explanation

@@ -6,22 +6,22 @@ import numpy as np
 import rjieba
 
 from es_ake.kernels import Array
+from es_ake.text.languages import kinds
 from es_ake.text.languages.base import OtherLanguage
 from es_ake.text.languages.grammar import ANY_ORDER
-from es_ake.text.languages.lexicon import Kind
 from es_ake.text.languages.segmentation import text_of, tokenise_unspaced
 
 # By a jieba tag, or else by its first letter. Words of time, place and number are rarely keywords, but can be.
 _KINDS = {
-    **dict.fromkeys(["nr", "nrt", "nrfg", "ns", "nt"], Kind.NAME),
-    **dict.fromkeys(["vn", "an"], Kind.VERBAL_NOUN),
-    **dict.fromkeys("nijg", Kind.NOUN),
-    **dict.fromkeys("abhz", Kind.ADJECTIVE),
-    **dict.fromkeys("dfkmqst", Kind.PARTICIPLE),
-    **dict.fromkeys("cepruyo", Kind.FUNCTION),
-    "l": Kind.MOSTLY_NOUN,
-    "v": Kind.MOSTLY_VERB,
-    "eng": Kind.UNKNOWN,
+    **dict.fromkeys(["nr", "nrt", "nrfg", "ns", "nt"], kinds.NAME),
+    **dict.fromkeys(["vn", "an"], kinds.VERBAL_NOUN),
+    **dict.fromkeys("nijg", kinds.NOUN),
+    **dict.fromkeys("abhz", kinds.ADJECTIVE),
+    **dict.fromkeys("dfkmqst", kinds.PARTICIPLE),
+    **dict.fromkeys("cepruyo", kinds.FUNCTION),
+    "l": kinds.MOSTLY_NOUN,
+    "v": kinds.MOSTLY_VERB,
+    "eng": kinds.UNKNOWN,
 }
 _DICTIONARY_ZIPF = 1.2
 """Added to the logarithm of a count in jieba's dictionary, which counts some 60 million words."""
@@ -33,6 +33,7 @@ class Chinese(OtherLanguage):
     order = ANY_ORDER
     longest_phrase = 4
     unlisted_zipf = 0.0
+    is_segmented = True
 
     def __init__(self, code: str) -> None:
         super().__init__(code)
@@ -49,20 +50,14 @@ class Chinese(OtherLanguage):
     def describe(self, word: str) -> tuple[str, tuple[int, ...]]:
         """A word's own key, and the DESCRIPTION of its simplified form."""
         simplified = word.translate(self._simplified)
-        key, description = super().describe(simplified)
-        return key if simplified == word else self.spelling.key(word), description
+        described = super().describe(simplified)
+        return described if simplified == word else (self.spelling.key(word), described[1])
 
     def look_up(self, word: str, key: str) -> tuple[int, float]:
         """The tag is that of the word alone, as in jieba."""
-        zipf = self.lexicon.zipf(word)
-        if self.lexicon.kind(word) == Kind.FUNCTION:
-            return Kind.FUNCTION, zipf
-        if not rjieba.has_word(word):
-            return Kind.UNKNOWN, zipf
+        kind, zipf = self.lexicon.entry(word)
+        if kind == kinds.FUNCTION or not rjieba.has_word(word):
+            return kind, zipf
         tag = rjieba.tag(word, False)[-1][1]
-        kind = _KINDS.get(tag, _KINDS.get(tag[0], Kind.UNKNOWN))
+        kind = _KINDS[tag] if tag in _KINDS else _KINDS.get(tag[0], kinds.UNKNOWN)
         return kind, zipf or min(3.0, math.log10(rjieba.suggest_freq(word)) + _DICTIONARY_ZIPF)
-
-    def is_unsegmented(self, word: str) -> bool:
-        """Never, since every token comes from the segmenter."""
-        return False

@@ -8,18 +8,17 @@ from es_ake.text.lexicon import english
 _FIND_ENGLISH = re.compile(" (?:the|of|and|that|with|this|are|from|which) ").search
 _SHORT_CHARS, _LONG_CHARS = 120, 2400
 _SAMPLE_PARTS = 12
+_GLANCE_PARTS, _GLANCE_CHARS = 4, 320
 _MOST_BYTES_A_CHAR = 1.2
 
 
 def detect(text: str) -> str:
     """The code of a cleaned text's language. Most English is settled here, in a microsecond or two."""
-    size = len(text)
-    if size > _LONG_CHARS:
-        step, part = size // _SAMPLE_PARTS, _LONG_CHARS // _SAMPLE_PARTS
-        text = " ".join([text[start : start + part] for start in range(0, _SAMPLE_PARTS * step, step)])
-        size = len(text)
-    is_ascii = text.isascii()
-    if size >= _SHORT_CHARS and (is_ascii or len(text.encode()) < _MOST_BYTES_A_CHAR * size):
+    if len(text) > _LONG_CHARS:
+        text = _sample(text, _SAMPLE_PARTS, _LONG_CHARS)
+    size, is_ascii = len(text), text.isascii()
+    is_latin = is_ascii or len(text.encode()) < _MOST_BYTES_A_CHAR * size
+    if size >= _SHORT_CHARS and is_latin:
         # English must run through the text, since a paper in any language may have an English title or references.
         step = size // (2 if size < 4 * _SHORT_CHARS else 3 if size < _LONG_CHARS else 5)
         for start in range(0, size - step + 1, step):
@@ -31,6 +30,12 @@ def detect(text: str) -> str:
     looks_english = is_ascii and not has_elision and english().foreign.isdisjoint(text.lower().split())
     if looks_english and (size < _SHORT_CHARS or _FIND_ENGLISH(text)):
         return "en"
-    from es_ake.text.languages.evidence import weigh
+    from es_ake.text.languages import evidence
 
-    return weigh(text, looks_english)
+    glance = _sample(text, _GLANCE_PARTS, _GLANCE_CHARS) if is_latin and size > 2 * _GLANCE_CHARS else ""
+    return (glance and evidence.plain_prose(glance)) or evidence.weigh(text, looks_english)
+
+
+def _sample(text: str, parts: int, size: int) -> str:
+    step = len(text) // parts
+    return " ".join([text[start : start + size // parts] for start in range(0, parts * step, step)])

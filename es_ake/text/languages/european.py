@@ -1,8 +1,8 @@
 """French, Spanish, Portuguese and German, whose lexicons know parts of speech."""
 
+from es_ake.text.languages import kinds
 from es_ake.text.languages.base import OtherLanguage
 from es_ake.text.languages.grammar import NOUN_FIRST, NOUN_LAST
-from es_ake.text.languages.lexicon import Kind
 from es_ake.text.languages.spelling import known_ending
 
 
@@ -15,14 +15,18 @@ class European(OtherLanguage):
 
     def look_up(self, word: str, key: str) -> tuple[int, float]:
         """A new word is of the kind of its longest known ending, and a hyphenated one of that of its last piece."""
-        lexicon, last = self.lexicon, word.rpartition("-")[2]
+        lexicon = self.lexicon
+        if "-" not in word:
+            kind, zipf = lexicon.entry(word)
+            if not kind and word not in lexicon:
+                kind = lexicon.kind(known_ending(lexicon, word))
+            return kind, zipf if key == word else lexicon.zipf(key)
+        last = word.rpartition("-")[2]
         kind = lexicon.kind(last)
-        if last == word:
-            return kind if kind or word in lexicon else lexicon.kind(known_ending(lexicon, word)), lexicon.zipf(key)
         zipf = min(map(lexicon.zipf, key.split("-")))
         # "peut-on", but "porte-parole".
-        is_verb = kind == Kind.FUNCTION and self.order == NOUN_FIRST and len(last) > 1
-        return Kind.VERB if is_verb else kind if Kind.ADJECTIVE <= kind <= Kind.PARTICIPLE else Kind.NOUN, zipf
+        is_verb = kind == kinds.FUNCTION and self.order == NOUN_FIRST and len(last) > 1
+        return kinds.VERB if is_verb else kind if kinds.ADJECTIVE <= kind <= kinds.PARTICIPLE else kinds.NOUN, zipf
 
 
 class German(European):

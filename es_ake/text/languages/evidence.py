@@ -11,8 +11,9 @@ from itertools import islice
 import pycld2
 import regex
 
+from es_ake.text.languages import kinds
 from es_ake.text.languages.codes import plain_code
-from es_ake.text.languages.lexicon import Kind, lexicon_of
+from es_ake.text.languages.lexicon import lexicon_of
 from es_ake.text.lexicon import english
 
 _ADDRESS = regex.compile(r"(?<![!-~])[!-~]*?(?:://|www\.|@|\\)[!-~]*")
@@ -22,21 +23,25 @@ _HAN, _KANA, _HANGUL = (re.compile(f"[{letters}]+").findall for letters in ("\u3
 _LETTERS_A_SYLLABLE, _HAN_A_KANA, _ENGLISH_BIAS = 3, 8, 1.75
 _MOST_BYTES_A_LATIN_CHAR = 1.1
 _LONG_WORDS, _WEIGHED_WORDS, _PROSE_WORDS = 30, 60, 3
-_RIVAL_PERCENT = 35
+_RIVAL_PERCENT, _SURE_PERCENT = 35, 95
 _MAIN_LANGUAGES = ("fr", "es", "de", "pt")
 _RARE_ZIPF, _BORROWED_ZIPF = 2.0, 3.0
 _BORROWED_WEIGHT, _NAME_WEIGHT, _ENGLISH_WEIGHT = 0.3, 0.7, 2
 _MOST_A_WORD, _ENOUGH, _ENOUGH_A_WORD = 2.0, 4.2, 0.7
 
 
+def plain_prose(sample: str) -> str | None:
+    """The language of a sample that is all prose in one of the main languages, which spares CLD2 the whole text."""
+    sample = _readable(sample)
+    _, code, percent, _ = pycld2.detect(sample, isPlainText=True)[2][0]
+    return code if code in _MAIN_LANGUAGES and percent >= _SURE_PERCENT and _is_prose(sample, code) else None
+
+
 def weigh(text: str, looks_english: bool) -> str:
     """The code of the language of a sample of a text, given whether it is free of accents and foreign articles."""
-    text = text.replace("\n", " ")
-    if not text.isprintable():
-        # CLD2 refuses some of these.
-        text = "".join(filter(str.isprintable, " ".join(text.split())))
-    if "://" in text or "www." in text or "@" in text or "\\" in text:
-        text = _ADDRESS.sub(" ", text)
+    if len(text.encode()) > 2 * len(text) and (code := _chinese_or_japanese(text)):
+        return code
+    text = _readable(text)
     if len(text.encode()) > _MOST_BYTES_A_LATIN_CHAR * len(text) and (code := _by_script(text)):
         return code
     (guess, rival), is_long = _guesses(text), text.count(" ") >= _LONG_WORDS
@@ -54,6 +59,14 @@ def weigh(text: str, looks_english: bool) -> str:
     is_telling = any(not word.isascii() and not _english_zipf(word.lower()) for word in words)
     enough = min(_ENOUGH, len(words) * _ENOUGH_A_WORD) if is_telling and best in _MAIN_LANGUAGES else _ENOUGH
     return best if evidence.get(best, 0) >= enough else "en"
+
+
+def _readable(text: str) -> str:
+    """The text without addresses, and without the characters that CLD2 refuses."""
+    text = text.replace("\n", " ")
+    if not text.isprintable():
+        text = "".join(filter(str.isprintable, " ".join(text.split())))
+    return _ADDRESS.sub(" ", text) if "://" in text or "www." in text or "@" in text or "\\" in text else text
 
 
 def _guesses(text: str) -> tuple[str, str]:
@@ -86,9 +99,14 @@ def _by_script(text: str) -> str | None:
     is_quoting = english().classes["function"].isdisjoint(latin)
     if letters < _LETTERS_A_SYLLABLE or letters < sum(map(len, latin)) * (1 if is_quoting else _ENGLISH_BIAS):
         return None
-    if 2 * (han + kana) > len(other):
-        return "ja" if kana * _HAN_A_KANA > han else "zh"
-    return "ko" if 2 * hangul > len(other) else _guesses(" ".join(_OTHER_WORDS(text)))[0]
+    if 2 * hangul > len(other):
+        return "ko"
+    return _chinese_or_japanese(other) or _guesses(" ".join(_OTHER_WORDS(text)))[0]
+
+
+def _chinese_or_japanese(text: str) -> str | None:
+    han, kana = len("".join(_HAN(text))), len("".join(_KANA(text)))
+    return None if 2 * (han + kana) <= len(text) else "ja" if kana * _HAN_A_KANA > han else "zh"
 
 
 def _english_zipf(word: str) -> float:
@@ -110,7 +128,7 @@ def _evidence(words: list[str], code: str) -> float:
         gain = max(-_MOST_A_WORD, min(max(own_zipf, _RARE_ZIPF) - max(english_zipf, _RARE_ZIPF), _MOST_A_WORD))
         is_name = word != lower and not is_shouted and (place > 0 or not "".join(words[1:2]).islower())
         # English borrows names and dishes freely, while one English word among foreign ones says much.
-        is_borrowed = english_zipf > _RARE_ZIPF and (is_name or lexicon.kind(lower) < Kind.FUNCTION)
+        is_borrowed = english_zipf > _RARE_ZIPF and (is_name or lexicon.kind(lower) < kinds.FUNCTION)
         weight = _BORROWED_WEIGHT if is_borrowed else _NAME_WEIGHT if is_name and code != "de" else 1
         gains[lower] = gain * (_ENGLISH_WEIGHT if gain < 0 else weight)
     return sum(gains.values())

@@ -1,12 +1,12 @@
 """The part that each token can play in a keyword, from its word's kind and its neighbours, with no tagger.
 
-In these languages a word's `settled_tag` is its Kind, and its `initial` is 1 if it starts with a capital.
+In these languages a word's `settled_tag` is its kind, and its `initial` is 1 if it starts with a capital.
 """
 
 import numpy as np
 
 from es_ake.kernels import HASH_BASE, Array, find_slot, inlined, kernel
-from es_ake.text.languages.lexicon import Kind
+from es_ake.text.languages import kinds
 from es_ake.text.roles import (
     ADJECTIVE,
     ADVERB,
@@ -50,8 +50,6 @@ PLAIN, NOUN_FIRST, NOUN_LAST, ANY_ORDER = range(4)
 
 _FOREIGN_WORDS_A_SENTENCE = 2
 _LONGEST_PARTICLE = 3
-_UNKNOWN, _NOUN, _NAME, _VERBAL_NOUN = map(int, (Kind.UNKNOWN, Kind.NOUN, Kind.NAME, Kind.VERBAL_NOUN))
-_MOSTLY_NOUN, _MOSTLY_VERB, _VERB = map(int, (Kind.MOSTLY_NOUN, Kind.MOSTLY_VERB, Kind.VERB))
 
 
 @kernel
@@ -83,12 +81,12 @@ def assign_roles(words: Array, word_ids: Array, breaks: Array, order: int) -> tu
                 role = NAME if not flags & ONE_LETTER or (previous <= NAME and (lower_case or role == OTHER)) else role
             elif role == PREPOSITION and order == NOUN_FIRST and flags & CONNECTOR and previous == NOUN:
                 # With no article, it makes a compound as "de" does: "pompe à chaleur".
-                role = OF if following_kind in (_NOUN, _MOSTLY_NOUN) and not after.initial else role
+                role = OF if following_kind in (kinds.NOUN, kinds.MOSTLY_NOUN) and not after.initial else role
             elif role == BY_TAG and order == NOUN_FIRST:
                 is_name = stands_out and lower_case > 0
                 role = _noun_first_role(kind, is_name, follows_noun, previous, previous_kind, following, following_kind)
             elif role == BY_TAG and order == NOUN_LAST:
-                is_modifier = following == BY_TAG and (following_kind < Kind.MOSTLY_VERB or after.initial != 0)
+                is_modifier = following == BY_TAG and (following_kind < kinds.MOSTLY_VERB or after.initial != 0)
                 is_no_noun = not word.initial and capitalised > 0 and flags & (HAS_DIGIT | INNER_CAPITALS) == 0
                 role = _noun_last_role(kind, word.initial != 0 and not is_shouted, stands_out, is_no_noun, is_modifier)
                 if previous <= NAME and (role == ADJECTIVE or role == previous == NOUN):
@@ -96,7 +94,8 @@ def assign_roles(words: Array, word_ids: Array, breaks: Array, order: int) -> tu
             elif role == OTHER and order == NOUN_FIRST and previous == NAME and stands_out and lower_case:
                 role = NAME if word.key_end - word.key_start > _LONGEST_PARTICLE else role  # Rio Grande
             elif role == BY_TAG:
-                kind = _VERB if previous_kind == Kind.SUBJECT and kind in (_MOSTLY_VERB, _VERBAL_NOUN) else kind
+                if previous_kind == kinds.SUBJECT and kind in (kinds.MOSTLY_VERB, kinds.VERBAL_NOUN):
+                    kind = kinds.VERB
                 role = _plain_role(kind)
             if not is_foreign:
                 uses[token] = _uses(role, flags, kind, order, follows_noun)
@@ -127,17 +126,17 @@ def bind_compounds(words: Array, word_ids: Array, breaks: Array, uses: Array, co
 
 @inlined
 def _plain_role(kind: int) -> int:
-    if kind == Kind.NAME:
+    if kind == kinds.NAME:
         return NAME
-    if kind == Kind.VERBAL_NOUN:
+    if kind == kinds.VERBAL_NOUN:
         return GERUND
-    if kind == Kind.ADJECTIVE:
+    if kind == kinds.ADJECTIVE:
         return ADJECTIVE
-    if kind == Kind.PARTICIPLE:
+    if kind == kinds.PARTICIPLE:
         return PARTICIPLE
-    if kind == Kind.ADVERB:
+    if kind == kinds.ADVERB:
         return ADVERB
-    return VERB if Kind.MOSTLY_VERB <= kind <= Kind.VERB else NOUN
+    return VERB if kinds.MOSTLY_VERB <= kind <= kinds.VERB else NOUN
 
 
 @inlined
@@ -146,20 +145,20 @@ def _noun_first_role(
 ) -> int:
     noun_is_due = previous in (THE, A, OF, PREPOSITION, NUMERAL)
     if is_name:
-        return ADJECTIVE if Kind.ADJECTIVE <= kind <= Kind.PARTICIPLE and previous <= PARTICIPLE else NAME
-    if kind == Kind.ADJECTIVE:
-        precedes_noun = following == BY_TAG and following_kind in (_NOUN, _MOSTLY_NOUN)
-        is_predicate = previous == ADVERB or (previous_kind == Kind.FUNCTION and previous in (VERB, OTHER))
+        return ADJECTIVE if kinds.ADJECTIVE <= kind <= kinds.PARTICIPLE and previous <= PARTICIPLE else NAME
+    if kind == kinds.ADJECTIVE:
+        precedes_noun = following == BY_TAG and following_kind in (kinds.NOUN, kinds.MOSTLY_NOUN)
+        is_predicate = previous == ADVERB or (previous_kind == kinds.FUNCTION and previous in (VERB, OTHER))
         return ADJECTIVE if follows_noun or precedes_noun or is_predicate else NOUN
-    if kind == Kind.PARTICIPLE:
+    if kind == kinds.PARTICIPLE:
         is_modifier = (previous <= ADVERB or previous == AND) and not THE <= following <= A
         return NOUN if noun_is_due else PARTICIPLE if is_modifier else VERB
-    if kind == Kind.UNKNOWN and previous in (OTHER, NOUN) and THE <= following <= A:
+    if kind == kinds.UNKNOWN and previous in (OTHER, NOUN) and THE <= following <= A:
         return VERB
-    if Kind.MOSTLY_NOUN <= kind <= Kind.MOSTLY_VERB:
+    if kinds.MOSTLY_NOUN <= kind <= kinds.MOSTLY_VERB:
         if noun_is_due:
-            return NOUN if kind == Kind.MOSTLY_NOUN or previous in (THE, A) or not THE <= following <= A else VERB
-        if previous_kind == Kind.SUBJECT or THE <= following <= A:
+            return NOUN if kind == kinds.MOSTLY_NOUN or previous in (THE, A) or not THE <= following <= A else VERB
+        if previous_kind == kinds.SUBJECT or THE <= following <= A:
             return VERB
         if previous in (STOP, COMMA, AND) and following == OF:
             return NOUN
@@ -169,12 +168,12 @@ def _noun_first_role(
 @inlined
 def _noun_last_role(kind: int, has_capital: bool, stands_out: bool, is_no_noun: bool, is_modifier: bool) -> int:
     """German capitalises its nouns, but not every writer does."""
-    if Kind.ADJECTIVE <= kind <= Kind.PARTICIPLE:
+    if kinds.ADJECTIVE <= kind <= kinds.PARTICIPLE:
         return ADJECTIVE if is_modifier else NOUN if stands_out else ADVERB
-    if is_no_noun and kind < Kind.VERB:
-        return ADJECTIVE if kind == Kind.UNKNOWN and is_modifier else VERB
-    if stands_out or (has_capital and kind == Kind.MOSTLY_VERB):
-        return NAME if kind in (_UNKNOWN, _NAME) else NOUN
+    if is_no_noun and kind < kinds.VERB:
+        return ADJECTIVE if kind == kinds.UNKNOWN and is_modifier else VERB
+    if stands_out or (has_capital and kind == kinds.MOSTLY_VERB):
+        return NAME if kind in (kinds.UNKNOWN, kinds.NAME) else NOUN
     return _plain_role(kind)
 
 
@@ -190,7 +189,9 @@ def _uses(role: int, flags: int, kind: int, order: int, follows_noun: bool) -> i
         uses = int(ANYWHERE)
     elif order == ANY_ORDER:
         # Chinese uses most verbs and adjectives as nouns too.
-        uses = 0 if kind == Kind.VERB or role == ADVERB else int(ANYWHERE) ^ (STANDS_ALONE if flags & ONE_LETTER else 0)
+        uses = (
+            0 if kind == kinds.VERB or role == ADVERB else int(ANYWHERE) ^ (STANDS_ALONE if flags & ONE_LETTER else 0)
+        )
     elif role >= ADVERB:
         uses = 0
     else:

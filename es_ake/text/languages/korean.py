@@ -5,8 +5,8 @@ import re
 import numpy as np
 
 from es_ake.kernels import Array
+from es_ake.text.languages import kinds
 from es_ake.text.languages.base import OtherLanguage
-from es_ake.text.languages.lexicon import Kind
 from es_ake.text.languages.segmentation import text_of, tokenise_edited
 
 _VERB_ENDINGS = ("다", "요", "며", "는", "면서", "지만")
@@ -27,8 +27,8 @@ class Korean(OtherLanguage):
         return tokenise_edited(chars, text_starts, text_ends, cuts, cuts[:0])
 
     def look_up(self, word: str, key: str) -> tuple[int, float]:
-        """A lower-case word's Kind, and its frequency or 0."""
+        """A lower-case word's kind, and its frequency or 0."""
         kind, zipf = super().look_up(word, key)
         if word in self.lexicon.classes["particles"]:
-            return Kind.FUNCTION, zipf
-        return Kind.VERB if kind == Kind.UNKNOWN and not zipf and word.endswith(_VERB_ENDINGS) else kind, zipf
+            return kinds.FUNCTION, zipf
+        return kinds.VERB if kind == kinds.UNKNOWN and not zipf and word.endswith(_VERB_ENDINGS) else kind, zipf

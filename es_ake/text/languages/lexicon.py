@@ -2,12 +2,12 @@
 
 import tomllib
 from collections import defaultdict
-from enum import IntEnum
 from functools import cache, cached_property
 from typing import Any
 
 import marisa_trie
 import numpy as np
+from numpy.typing import NDArray
 
 from es_ake.shipped import DATA, unpack
 from es_ake.text.lexicon import ZIPF_SCALE
@@ -18,35 +18,24 @@ FUNCTION_CLASSES = ("function", "subjects", "auxiliaries", "prepositions", "and"
 """The lists of function words in words.toml."""
 
 
-class Kind(IntEnum):
-    """A word's part of speech, as far as the word alone tells."""
-
-    UNKNOWN = 0
-    NOUN = 1
-    NAME = 2
-    VERBAL_NOUN = 3
-    ADJECTIVE = 4
-    PARTICIPLE = 5
-    MOSTLY_NOUN = 6
-    MOSTLY_VERB = 7
-    VERB = 8
-    ADVERB = 9
-    FUNCTION = 10
-    SUBJECT = 11
-    """A function word that a verb follows."""
-
-
 class Lexicon:
     """Lower-case words. That of a language with no shipped data is empty."""
 
     def __init__(self, code: str) -> None:
         self._code = code
         self._trie = marisa_trie.Trie()
-        self._arrays: dict[str, Any] = {}
         if code in listed_languages():
-            with np.load(FOLDER / f"{code}.npz") as arrays:
-                self._arrays = {name: array.data for name, array in arrays.items()}
-            self._trie.frombytes(self._arrays["trie"].tobytes())
+            self._trie.frombytes(self._array("trie").tobytes())
+        self._row_of = self._trie.get
+        # A last row of zeros is that of every unknown word.
+        self._zipfs, self._kinds = (np.pad(self._array(name), (0, 1)).data for name in ("zipfs", "kinds"))
+
+    def _array(self, name: str) -> NDArray[Any]:
+        """Each is unpacked when it is needed, since to detect a language takes only some."""
+        if self._code not in listed_languages():
+            return np.zeros(0, np.uint8)
+        with np.load(FOLDER / f"{self._code}.npz") as arrays:
+            return np.asarray(arrays[name])
 
     def __len__(self) -> int:
         return len(self._trie)
@@ -56,27 +45,40 @@ class Lexicon:
 
     def zipf(self, word: str) -> float:
         """The base-10 logarithm of a word's occurrences in a billion words; 0 if unknown."""
-        row = self._trie.get(word)
-        return 0.0 if row is None else float(self._arrays["zipfs"][row] / ZIPF_SCALE)
+        zipf: float = self._zipfs[self._row_of(word, -1)] / ZIPF_SCALE
+        return zipf
 
     def kind(self, word: str) -> int:
-        """A word's Kind."""
-        row = self._trie.get(word)
-        return Kind.UNKNOWN if row is None else int(self._arrays["kinds"][row])
+        """A word's kind."""
+        kind: int = self._kinds[self._row_of(word, -1)]
+        return kind
+
+    def entry(self, word: str) -> tuple[int, float]:
+        """Both, for the price of one."""
+        row = self._row_of(word, -1)
+        return self._kinds[row], self._zipfs[row] / ZIPF_SCALE
 
     def base(self, word: str) -> str | None:
         """The form that stands for a word's plural and cases; None if the word is unknown."""
-        return self._other_form(word, "bases")
+        return self._other_form(word, self._bases)
 
     def plural(self, word: str) -> str:
         """A base's plural in a Romance language, or else the word itself."""
-        return self._other_form(word, "plurals") or word
+        return self._other_form(word, self._plurals) or word
 
-    def _other_form(self, word: str, column: str) -> str | None:
-        if (row := self._trie.get(word)) is None:
+    def _other_form(self, word: str, changes: memoryview) -> str | None:
+        if (row := self._row_of(word)) is None:
             return None
-        dropped, added = self._changes[int(self._arrays[column][row])]
-        return word[: len(word) - dropped] + added
+        dropped, added = self._changes[int(changes[row])]
+        return word[:-dropped] + added if dropped else word + added
+
+    @cached_property
+    def _bases(self) -> memoryview:
+        return self._array("bases").data
+
+    @cached_property
+    def _plurals(self) -> memoryview:
+        return self._array("plurals").data
 
     @cached_property
     def _changes(self) -> list[tuple[int, str]]:
@@ -86,7 +88,7 @@ class Lexicon:
 
     def strings(self, name: str) -> list[str]:
         """A list that is stored with the words."""
-        return unpack(np.asarray(self._arrays[name])) if name in self._arrays else []
+        return unpack(self._array(name))
 
     @cached_property
     def classes(self) -> defaultdict[str, frozenset[str]]:

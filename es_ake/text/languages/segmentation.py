@@ -31,6 +31,36 @@ def tokenise_edited(chars: Array, text_starts: Array, text_ends: Array, cuts: Ar
     return origins[starts], origins[ends - 1] + 1, *rest
 
 
+class Joints:
+    """Where a language's tokens differ from English ones: "l'" is a token of its own, and so is "de la"."""
+
+    def __init__(self, elided: Iterable[str], pairs: Iterable[str]) -> None:
+        # Each search starts from a literal character, which is many times faster than trying each word's start.
+        self._apostrophes = _finder("'", [_just_read(f"{word}'") for word in elided])
+        seconds = {pair: pair.partition(" ")[2] for pair in pairs}
+        self._spaces = _finder(
+            f" (?=[{''.join(second[0] for second in seconds.values())}])",
+            [second + r"\b" * second[-1].isalpha() + _just_read(pair) for pair, second in seconds.items()],
+        )
+
+    def tokenise(self, chars: Array, text_starts: Array, text_ends: Array) -> tuple[Array, ...]:
+        """The columns that `tokenise` gives."""
+        text = text_of(chars)
+        apostrophes, spaces = (
+            np.fromiter(map(re.Match.start, pattern.finditer(text) if pattern else ()), np.int64)
+            for pattern in (self._apostrophes, self._spaces)
+        )
+        return tokenise_edited(chars, text_starts, text_ends, apostrophes + 1, np.concatenate([apostrophes, spaces]))
+
+
+def _finder(start: str, endings: list[str]) -> re.Pattern[str] | None:
+    return re.compile(f"{start}(?:{'|'.join(endings)})", re.IGNORECASE) if endings else None
+
+
+def _just_read(words: str) -> str:
+    return rf"(?<=(?<![\w'-]){words})"
+
+
 def tokenise_unspaced(chars: Array, text_starts: Array, text_ends: Array, words: Iterable[str]) -> tuple[Array, ...]:
     """What `tokenise` gives, if `words` is all of `chars` as a segmenter split it.
 

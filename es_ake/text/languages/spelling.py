@@ -7,7 +7,8 @@ from functools import cache, lru_cache
 
 import regex
 
-from es_ake.text.languages.lexicon import ROMANCE, Kind, Lexicon, lexicon_of
+from es_ake.text.languages import kinds
+from es_ake.text.languages.lexicon import ROMANCE, Lexicon, lexicon_of
 from es_ake.text.scripts import UNSPACED
 
 NAME_DOTS = "·・"
@@ -18,6 +19,7 @@ _WORD = (
 )
 _IS_UNSPACED = re.compile(rf"[{UNSPACED}{NAME_DOTS}]").match
 _IS_ALL_HAN = re.compile("[\u4e00-\u9fff]+").fullmatch
+_IS_LATIN_WORD = re.compile("[A-Za-zÀ-ÖØ-öø-ÿ]+").fullmatch
 _DOTTED_INITIALS = regex.compile(r"(?:\p{L}\.)+\p{L}")
 # The last three undo what NFKC and lower-casing do to a Thai vowel, its Lao twin and the Turkish İ.
 _PLAIN_FORMS = {"’": "'", "ʼ": "'", "–": "-", "\u0e4d\u0e32": "\u0e33", "\u0ecd\u0eb2": "\u0eb3", "i\u0307": "i"}
@@ -41,14 +43,13 @@ class Spelling:
 
     def key(self, phrase: str) -> str:
         """The key of a word or phrase; empty if it has no word."""
-        if phrase.isascii():
-            phrase = phrase.lower()
-        elif _IS_ALL_HAN(phrase):
+        if _IS_LATIN_WORD(phrase):
+            return self._base(phrase.lower())
+        if _IS_ALL_HAN(phrase):
             return " ".join(phrase)
-        else:
-            phrase = unicodedata.normalize("NFKC", phrase).lower()
-            for form, plain in _PLAIN_FORMS.items():
-                phrase = phrase.replace(form, plain)
+        phrase = unicodedata.normalize("NFKC", phrase).lower()
+        for form, plain in _PLAIN_FORMS.items():
+            phrase = phrase.replace(form, plain)
         if phrase.isalpha() and max(phrase) < UNSPACED[0]:
             return self._base(phrase)
         return " ".join(map(self._word_key, self._words(phrase)))
@@ -91,13 +92,10 @@ class RomanceSpelling(InflectedSpelling):
     """A key is all singulars. Its value has the plural where the language wants one, as in "base de datos"."""
 
     def _inflected(self, words: list[str]) -> list[str]:
-        if len(words) == 1 and words[0].isalpha():
-            return [self.lexicon.plural(words[0])] if self._is_plural(words, "") else words
         inflected: list[str] = []
         for before, group in self._groups(words):
-            pieces = [word.split("-") for word in group]
-            if self._is_plural([piece for word in pieces for piece in word], before):
-                group = ["-".join(map(self.lexicon.plural, word)) for word in pieces]
+            if self._is_plural(" ".join(group).replace("-", " "), before):
+                group = ["-".join(map(self.lexicon.plural, word.split("-"))) for word in group]
             inflected += [before, *group] if before else group
         return inflected
 
@@ -105,29 +103,28 @@ class RomanceSpelling(InflectedSpelling):
         """The runs of words that agree in number, each with the function word before it."""
         before, start = "", 0
         for position, word in enumerate(words):
-            if self.lexicon.kind(word) >= Kind.FUNCTION:
+            if self.lexicon.kind(word) >= kinds.FUNCTION and len(words) > 1:
                 yield before, words[start:position]
                 before, start = word, position + 1
         yield before, words[start:]
 
-    def _is_plural(self, words: list[str], before: str) -> bool:
-        lexicon, classes = self.lexicon, self.lexicon.classes
-        if before in classes["plural_articles"] or " ".join(words) in classes["plural_phrases"]:
+    def _is_plural(self, group: str, before: str) -> bool:
+        lexicon, classes, first = self.lexicon, self.lexicon.classes, group.partition(" ")[0]
+        if before in classes["plural_articles"] or group in classes["plural_phrases"]:
             return True
-        if before in classes["singular_articles"] or not words:
+        if before in classes["singular_articles"]:
             return False
-        if words[0] in classes["plural_phrases"]:
+        if first in classes["plural_phrases"]:
             return True
-        if (plural := lexicon.plural(words[0])) == words[0]:
+        if (plural := lexicon.plural(first)) == first:
             return False
-        excess = lexicon.zipf(plural) - lexicon.zipf(words[0])
-        return excess > (_PLURAL_COMPLEMENT if before else _PLURAL_HEAD)
+        return lexicon.zipf(plural) - lexicon.zipf(first) > (_PLURAL_COMPLEMENT if before else _PLURAL_HEAD)
 
 
 def known_ending(lexicon: Lexicon, word: str) -> str:
     """The longest content word that a new word ends in, or nothing. "Solarkataster" goes like "Kataster"."""
     for start in range(max(2, len(word) - _LONGEST_KNOWN_ENDING), len(word) - _SHORTEST_KNOWN_ENDING + 1):
-        if word[start:] in lexicon and Kind.UNKNOWN < lexicon.kind(word[start:]) < Kind.FUNCTION:
+        if kinds.UNKNOWN < lexicon.kind(word[start:]) < kinds.FUNCTION:
             return word[start:]
     return ""
 

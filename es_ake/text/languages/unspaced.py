@@ -7,8 +7,8 @@ import regex
 from icu4py.breakers import WordBreaker
 
 from es_ake.kernels import Array
+from es_ake.text.languages import kinds
 from es_ake.text.languages.base import OtherLanguage
-from es_ake.text.languages.lexicon import Kind
 from es_ake.text.languages.segmentation import text_of, tokenise_unspaced
 
 _HIRAGANA = regex.compile(r"\p{Hiragana}")
@@ -22,6 +22,8 @@ _INFLECTION = regex.compile(r"(?![はがをのにでともへやなだ]|から|�
 class Unspaced(OtherLanguage):
     """A language of which little is known but where its words end."""
 
+    is_segmented = True
+
     def tokenise(self, chars: Array, text_starts: Array, text_ends: Array) -> tuple[Array, ...]:
         """Tokens as ICU cuts them."""
         return tokenise_unspaced(chars, text_starts, text_ends, self._segments(text_of(chars)))
@@ -30,12 +32,8 @@ class Unspaced(OtherLanguage):
         return iter(WordBreaker(text, self.code))
 
     def look_up(self, word: str, key: str) -> tuple[int, float]:
-        """A lower-case word's Kind, and its frequency or 0."""
-        return self.lexicon.kind(word), self.lexicon.zipf(word)
-
-    def is_unsegmented(self, word: str) -> bool:
-        """Never, since every token comes from the segmenter."""
-        return False
+        """A lower-case word's kind, and its frequency or 0."""
+        return self.lexicon.entry(word)
 
 
 class Japanese(Unspaced):
@@ -59,10 +57,10 @@ class Japanese(Unspaced):
     def look_up(self, word: str, key: str) -> tuple[int, float]:
         """A word that ends in hiragana is a noun only if it ends as "見積もり" does, and is in the lexicon."""
         kind, zipf = super().look_up(word, key)
-        if kind == Kind.FUNCTION or word.isascii():
+        if kind == kinds.FUNCTION or word.isascii():
             return kind, zipf
         if not _HIRAGANA.match(word[-1]):
-            return Kind.NOUN, zipf
+            return kinds.NOUN, zipf
         if not _KANJI.search(word):
-            return Kind.FUNCTION, zipf
-        return Kind.VERBAL_NOUN if word.endswith(_NOUN_ENDINGS) and len(word) > 2 and zipf else Kind.VERB, zipf
+            return kinds.FUNCTION, zipf
+        return kinds.VERBAL_NOUN if word.endswith(_NOUN_ENDINGS) and len(word) > 2 and zipf else kinds.VERB, zipf

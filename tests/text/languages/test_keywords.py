@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from es_ake import Extractor
 from es_ake.errors import RefusedError
 from es_ake.methods.default.columns import SURFACE_FEATURES
-from es_ake.methods.default.meaning import FEATURES
+from es_ake.methods.default.meaning import COLUMN
 from es_ake.methods.default.ranker import multilingual_model
 from es_ake.vocabulary.build import build_vocabulary
 
@@ -74,7 +74,7 @@ def values(result):
 
 def test_the_model_was_trained_on_the_present_features():
     model = multilingual_model()
-    assert (model.screen[0][0].shape[1], model.rank[0][0].shape[1]) == (len(SURFACE_FEATURES), len(FEATURES))
+    assert (model.screen[0][0].shape[1], model.rank[0][0].shape[1]) == (len(SURFACE_FEATURES), COLUMN["phrase 0"])
 
 
 @pytest.mark.parametrize("language", CASES)
