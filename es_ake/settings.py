@@ -2,6 +2,7 @@
 
 import os
 import re
+import tomllib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Self
@@ -92,8 +93,9 @@ def context_key(name: str) -> str:
 def merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
     """Apply `changes` to `base`. Steps change one by one; any other setting is replaced whole."""
     values = {**base, **changes}
-    if isinstance(changes.get("steps"), Mapping):
-        values["steps"] = {**base.get("steps", {}), **changes["steps"]}
+    if isinstance(new := changes.get("steps"), Mapping):
+        old = base.get("steps", {})
+        values["steps"] = {**old, **new} if isinstance(old, Mapping) else old  # A bad one is left to be refused.
     return values
 
 
@@ -102,12 +104,14 @@ def read_section(path: Path | None, section: str) -> dict[str, Any]:
     if path is None:
         return {}
     try:
-        tables = msgspec.toml.decode(path.read_text(encoding="utf-8-sig"), type=dict[str, dict[str, Any]])
-    except (OSError, UnicodeDecodeError, msgspec.MsgspecError) as error:
+        tables = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except (OSError, ValueError, RecursionError) as error:
         raise RefusedError(f"Cannot read the settings file {path}: {error}") from error
-    if unknown := sorted(tables.keys() - set(SECTIONS)):
-        raise RefusedError(f"{path} has an unknown table [{unknown[0]}]. The tables are: {', '.join(SECTIONS)}.")
-    return tables.get(section, {})
+    for name, table in tables.items():
+        if name not in SECTIONS or not isinstance(table, dict):
+            fault = f"an unknown table [{name}]" if isinstance(table, dict) else f"{name} outside any table"
+            raise RefusedError(f"{path} has {fault}. The tables are: {', '.join(SECTIONS)}.")
+    return dict(tables.get(section, {}))
 
 
 def home_folder(home: str | os.PathLike[str] | None = None) -> Path:

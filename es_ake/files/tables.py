@@ -15,6 +15,7 @@ log = logging.getLogger(__name__)
 _SAMPLE_LINES = 200
 _SAMPLE_CHARS = 2_000_000
 _MAX_TITLE_ROWS = 10
+_MAX_ROW_LINES = 1_000_000
 _NO_DATA = re.compile(r"\s*+(```\w*)?")  # An empty row, or the fence of a table copied from Markdown.
 _DECLARED_SEPARATOR = re.compile(r'"?sep=([,;|\t])"?\s*$', re.IGNORECASE)
 
@@ -90,6 +91,8 @@ def _rows(stream: Stream, lines: Iterable[str], separator: str) -> Iterator[Row]
         for line in lines:
             size = len(line) + (size if taken else 0)
             stream.check_size(size, first)
+            if len(taken) == _MAX_ROW_LINES:
+                raise FileError(stream.name, first, f"a quoted cell runs over {_MAX_ROW_LINES:,} lines. Close it")
             taken.append(line)
             yield line
 
@@ -98,7 +101,7 @@ def _rows(stream: Stream, lines: Iterable[str], separator: str) -> Iterator[Row]
         first += len(taken)
         taken.clear()
         try:
-            found = [Row(first, next(reader))]
+            found = [Row(first, cells)] if (cells := next(reader)) else []
         except StopIteration:
             return
         except csv.Error:

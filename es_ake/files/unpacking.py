@@ -29,8 +29,9 @@ STANDARD_INPUT = Path("-")
 _HEAD_BYTES = 4096
 _COMPRESSED = re.compile(rb"(?P<gzip>\x1f\x8b)|(?P<bzip2>BZh[1-9](?:1AY&SY|\x17rE8P))|(?P<xz>\xfd7zXZ\x00)")
 _DECOMPRESSORS: dict[str | None, Callable[[Any], Any]] = {"gzip": gzip.open, "bzip2": bz2.open, "xz": lzma.open}
-# zipfile raises RuntimeError for a password or a compression method that it lacks.
-_UNPACKING_ERRORS = (OSError, EOFError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError)
+# zipfile raises RuntimeError for a password, UnicodeError for a broken name, and MemoryError for a broken header.
+_ARCHIVE_ERRORS = (zipfile.BadZipFile, tarfile.TarError, RuntimeError, UnicodeError, MemoryError)
+_UNPACKING_ERRORS = (OSError, EOFError, zlib.error, lzma.LZMAError, *_ARCHIVE_ERRORS)
 
 
 def open_streams(

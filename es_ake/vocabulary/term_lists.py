@@ -64,9 +64,11 @@ def read_term_list(stream: Stream, thesaurus: Thesaurus) -> None:
         for scheme in entry.schemes:
             thesaurus.schemes[scheme].add(concept)
         links += [(concept, parent) for parent in entry.broader]
+    # pandas writes 1 as 1.0 in a column that has an empty cell.
+    by_number = {concept.removesuffix(".0"): concept for concept in thesaurus.labels} if links else {}
     for concept, parent in links:
         if parent not in thesaurus.labels:
-            parent = concept_of_label.setdefault(parent.casefold(), parent)
+            parent = by_number.get(parent.removesuffix(".0")) or concept_of_label.setdefault(parent.casefold(), parent)
         if parent not in thesaurus.labels:
             thesaurus.headings[parent] = parent
         thesaurus.broader[concept].add(parent)

@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 
 from es_ake.errors import RefusedError
 from es_ake.files import FileError, Format, Record, RecordReader, streams
+from tests.damage import damaged
 
 DOCUMENTS = [{"id": "1", "text": "Crème brûlée, twice"}, {"id": "2", "text": 'A 5" disk; cheap'}]
 JSON_LINES = "".join(json.dumps(document, ensure_ascii=False) + "\n" for document in DOCUMENTS)
@@ -24,13 +25,13 @@ def zipped(**members):
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, content in members.items():
-            archive.writestr(name, content)
+            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
     return buffer.getvalue()
 
 
 def tarred(name, content):
     buffer = io.BytesIO()
-    with tarfile.open(fileobj=buffer, mode="w:gz") as archive:
+    with tarfile.open(fileobj=buffer, mode="w") as archive:
         member = tarfile.TarInfo(name)
         member.size = len(content)
         archive.addfile(member, io.BytesIO(content))
@@ -64,7 +65,7 @@ def read(tmp_path_factory):
         ("a.csv.bz2", bz2.compress(CSV.encode())),
         ("misnamed.csv", lzma.compress(CSV.encode())),
         ("a.zip", zipped(**{"a.csv": CSV, "__MACOSX/._a.csv": "\0"})),
-        ("a.tgz", tarred("./a.csv", CSV.encode())),
+        ("a.tgz", gzip.compress(tarred("./a.csv", CSV.encode()))),
         ("a.csv", CSV),
         ("no_suffix", CSV),
         ("excel.txt", 'ID\tText\r\n1\t"Crème brûlée, twice"\r\n2\t"A 5"" disk; cheap"\r\n'),
@@ -141,8 +142,9 @@ def test_a_bad_record_is_named_and_the_rest_is_read(read, name, content, cause):
         ("a.gz", gzip.compress(gzip.compress(gzip.compress(gzip.compress(b"a")))), "more than 3 times"),
         ("a.gz", gzip.compress(b"a" * 40_000_000), "over 500 times its size"),
         ("a.zip", zipped(**{"a.txt": b"a" * 40_000_000}), "over 500 times its size"),
+        ("a.zip", zipped(**{"é.csv": CSV}).replace(b"\xc3\xa9.csv", b"\xff\xff.csv"), "damaged"),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_an_unreadable_file_says_why(read, name, content, cause):
     assert cause in read(name, content)[-1].cause
@@ -222,3 +224,8 @@ def test_any_table_comes_back(read, texts, separator):
 @given(st.binary() | st.text('{}[]",:\n\\a1 ').map(str.encode), st.sampled_from(["a.json", "a.csv", "a.tsv", "a"]))
 def test_any_bytes_give_records_and_never_raise(read, content, name):
     assert all(isinstance(record, Record | FileError) for record in read(name, content))
+
+
+@given(damaged([JSON_LINES, json.dumps(DOCUMENTS, indent=1), CSV, zipped(é=CSV), tarred("a", CSV.encode())[:1024]]))
+def test_a_damaged_file_gives_records_and_never_raises(read, content):
+    assert all(isinstance(record, Record | FileError) for record in read("a", content))

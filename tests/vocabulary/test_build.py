@@ -1,5 +1,6 @@
 import gzip
 import re
+from contextlib import suppress
 
 import pyoxigraph
 import pytest
@@ -12,6 +13,7 @@ from es_ake.text.keys import term_key
 from es_ake.vocabulary import installed
 from es_ake.vocabulary.labels import phrasings
 from es_ake.vocabulary.term_lists import read_terms
+from tests.damage import damaged
 
 SKOS = """
 @prefix : <http://example.org/> .
@@ -132,8 +134,9 @@ def test_wikipedia_drops_tags_and_common_words(build):
         ),
         ("a.tsv", "label\tid\tbroader\nApples\t2\t1\nApple, Eating\t2\nFruit\t1\n"),
         ("a.csv", 'id,name,synonyms,parent,note\n1,Fruit,,,sweet\n2,Apples,"Apple, Eating",1,\n'),
+        ("a.csv", 'id,label,pref,broader\n1,Fruit,1.0,\n2,Apples,1.0,1.0\n2,"Apple, Eating",0.0,1.0\n'),
     ],
-    ids=range(4),
+    ids=range(5),
 )
 def test_a_table_saved_another_way_is_the_same_thesaurus(build, file, content):
     clean = build("clean.csv", TABLE)
@@ -232,3 +235,12 @@ def test_titles_give_one_checksum_however_many_processes_share_them(build):
     titles = "\n".join(f"Wind_farm_{number}" for number in range(45_000))
     one, two = (build("a.txt", titles, "wikipedia", workers=workers) for workers in (1, 2))
     assert (two.checksum, len(two.trie)) == (one.checksum, 45_000)
+
+
+RDF_XML = f'{RDF_START}<s:Concept rdf:about="a"><s:prefLabel>Tides</s:prefLabel></s:Concept></rdf:RDF>'
+
+
+@given(damaged([SKOS, RDF_XML, TABLE, MESH.format(DESCRIPTOR.format("D1", "Cough", "C1", "Tussis"))]))
+def test_a_damaged_file_is_built_or_refused(build, content):
+    with suppress(RefusedError):
+        assert len(build("a", content).trie)
