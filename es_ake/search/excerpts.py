@@ -10,9 +10,12 @@ from msgspec import Struct
 
 from es_ake.text.clean import clean
 
-_WORD = re.compile(r"\w+(?:\+\+|#)?")
+# `\w` lacks the vowel signs of Indian scripts.
+_WORD = re.compile(r"[\w\u0900-\u0963\u0966-\u0dff]+(?:\+\+|#)?")
 _PLURAL = re.compile(r"(?<=\w{3})(?:ies|y|(?<=[hsx])es|(?<!s)s)$")
-_FIRST_UNSPACED_SCRIPT = "\u0e00"
+# A letter of a script in which a word ends only at a space or a mark, unlike Thai, Chinese, Japanese or Korean.
+# A wider class, or one that ignored case, would take milliseconds to compile.
+_SPACED_LETTER = r"(?=\w)(?-i:[\0-\u0dff\u1e00-\u1fff])"
 _MOST_TERMS = 40
 # How much of a long text is cleaned. A web page may have much markup before its first word.
 _REACH = 2000
@@ -71,6 +74,8 @@ def _word_edge(text: str, position: int) -> int:
 
 def _term_pattern(words: list[str]) -> str:
     pattern = r"[\s'’./-]{1,3}".join(map(re.escape, [*words[:-1], _PLURAL.sub("", words[-1])]))
-    return (
-        pattern if words[0][0] >= _FIRST_UNSPACED_SCRIPT else rf"(?<!\w){pattern}(?:(?<=\w{{3}})(?:y|ies|e?s))?(?!\w)"
-    )
+    if re.match(_SPACED_LETTER, words[0][0]):
+        pattern = f"(?<!{_SPACED_LETTER}){pattern}"
+    if re.match(f"{_SPACED_LETTER}|[+#]", words[-1][-1]):
+        pattern += rf"(?:(?<=\w{{3}})(?:y|ies|e?s))?(?!{_SPACED_LETTER})"
+    return pattern

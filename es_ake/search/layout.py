@@ -25,6 +25,8 @@ class Layout(Struct, frozen=True):
     body: list[str]
     searchable: dict[str, list[str]]
     """The indexed text fields, by the `nested` object that holds them; "" is the document itself."""
+    has_analyser: bool
+    """Whether one of them names an analyser, which may know the words of a script without spaces."""
 
     @classmethod
     def read(cls, cluster: Cluster, index: str, fields: Sequence[str] = ()) -> Self:
@@ -55,7 +57,13 @@ class Layout(Struct, frozen=True):
             if name in mapped and mapped[name].get("index", True):
                 path = max((path for path in nested if name.startswith(f"{path}.")), key=len, default="")
                 searchable.setdefault(path, []).append(name)
-        return cls(own, title, [name for name in chosen if name != title], searchable)
+        analysers = {mapped.get(name, {}).get("analyzer", "standard") for name in chosen}
+        return cls(own, title, [name for name in chosen if name != title], searchable, bool(analysers - {"standard"}))
+
+    @property
+    def texts(self) -> list[str]:
+        """The title and the body."""
+        return [self.title, *self.body] if self.title else self.body
 
     def field(self, role: str) -> str:
         """The name of one of our fields."""

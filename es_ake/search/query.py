@@ -1,19 +1,25 @@
 """What a user asks for, and the query DSL for it. No word of theirs is ever read as query syntax."""
 
-from collections.abc import Iterator, Sequence
+import re
+import unicodedata
+from collections.abc import Sequence
 from typing import Any
 
 from msgspec import Struct
 
 from es_ake.errors import RefusedError
 from es_ake.search.layout import Layout
-from es_ake.settings import context_key
+from es_ake.text.scripts import UNSPACED
 
 LONGEST_TEXT = 1000
 MOST_FILTERS = 30
-LONGEST_PREFIX = 100
-# These fold plurals. Each also folds spaces and letter forms as every other language does.
-_FOLDING_LANGUAGES = ("fr", "es", "pt", "de")
+# Servers take a regular expression of up to 1,000 characters.
+_LONGEST_PREFIX = 60
+_UNSPACED_WORD = f"[{UNSPACED}]{{2,}}"
+_MOST_UNSPACED_WORDS = 20
+_PLAIN_LETTERS = {
+    letter: unicodedata.normalize("NFD", letter)[0] for letter in map(chr, range(0xE0, 0x180)) if letter.islower()
+}
 
 
 class QueryError(RefusedError):
@@ -41,60 +47,43 @@ def sendable(text: str) -> str:
     return text.encode(errors="replace").decode()
 
 
-def keyword_spellings(typed: str) -> Iterator[str]:
-    """The values that a typed keyword may stand for, likeliest first."""
-    yield typed
-    yield typed.strip().lower()
-    # Loading the lexicon takes longer than most searches, and a value typed exactly has no need of it.
-    from es_ake.text.keys import facet_value
-
-    if value := facet_value(typed):
-        yield value
-
-
-def filter_spellings(typed: str) -> Iterator[str]:
-    """A keyword's spellings, then its values in other languages, for use only until one is found in the index."""
-    yield from keyword_spellings(typed)
-    from es_ake.text.keys import facet_value
-
-    yield from filter(None, (facet_value(typed, language) for language in _FOLDING_LANGUAGES))
-
-
-def context_spellings(typed: str) -> Iterator[str]:
-    """The names that a typed context may stand for, likeliest first."""
-    yield typed
-    yield context_key(typed)
-
-
-def as_dsl(query: Query, layout: Layout) -> dict[str, Any]:
-    """The DSL of a query whose filters are exact values."""
+def as_dsl(query: Query, layout: Layout, text_values: Sequence[str]) -> dict[str, Any]:
+    """The DSL of a query whose filters are exact values. `text_values` are the keywords that its text may stand for."""
     by_role = {"keywords": query.keywords, "context": query.contexts, "concepts": query.concepts}
     filters = [{"term": {layout.field(role): value}} for role, values in by_role.items() for value in values]
-    return {"bool": {"must": _text_dsl(query.text, layout) if query.text else {"match_all": {}}, "filter": filters}}
+    must = _text_dsl(query.text, text_values, layout) if query.text else {"match_all": {}}
+    return {"bool": {"must": must, "filter": filters}}
 
 
-def _text_dsl(text: str, layout: Layout) -> dict[str, Any]:
+def _text_dsl(text: str, values: Sequence[str], layout: Layout) -> dict[str, Any]:
     # Having the text as a keyword ranks a document higher, and finds plurals that the field's analyser does not.
-    values = list(dict.fromkeys(keyword_spellings(text)))
     ways: list[dict[str, Any]] = [{"terms": {layout.field("keywords"): values, "boost": 3}}]
+    # The standard analyser makes a word of each Chinese character, and would find them anywhere in a document.
+    unspaced = [] if layout.has_analyser or text.isascii() else re.findall(_UNSPACED_WORD, text)
     for path, names in layout.searchable.items():
-        fields = [f"{name}^2" if name == layout.title else name for name in names]
-        options = {"type": "cross_fields", "operator": "and", "tie_breaker": 0.3, "lenient": True}
-        match = {"multi_match": {"query": text, "fields": fields, **options}}
+        fields = {"fields": [f"{name}^2" if name == layout.title else name for name in names], "lenient": True}
+        words = {
+            "multi_match": {"query": text, "type": "cross_fields", "operator": "and", "tie_breaker": 0.3, **fields}
+        }
+        phrases = [
+            {"multi_match": {"query": word, "type": "phrase", **fields}} for word in unspaced[:_MOST_UNSPACED_WORDS]
+        ]
+        match = {"bool": {"must": words, "filter": phrases}}
         ways.append({"nested": {"path": path, "query": match, "ignore_unmapped": True}} if path else match)
     return {"bool": {"should": ways}}
 
 
 def prefix_pattern(prefix: str) -> str:
-    """A Lucene regular expression for the values that start so, whatever their case, spaces and hyphens."""
+    """A Lucene regular expression for the values that start so, in any case, spacing and added accents."""
     # With ".*", OpenSearch 2.19 takes a shortcut that fails when the prefix sorts after a shard's last value.
-    return "".join(map(_character_pattern, prefix)) + ".{0,}"
+    return "".join(map(_character_pattern, prefix[:_LONGEST_PREFIX])) + ".{0,}"
 
 
 def _character_pattern(character: str) -> str:
     if character in " -":
         return r"[ \-]?"
-    cases = sorted({case for case in (character, character.lower(), character.upper()) if len(case) == 1})
-    if len(cases) > 1:
-        return f"[{''.join(cases)}]"
+    accented = [letter for letter, plain in _PLAIN_LETTERS.items() if plain == character.lower()]
+    forms = sorted({form for form in (character, character.lower(), character.upper(), *accented) if len(form) == 1})
+    if len(forms) > 1:
+        return f"[{''.join(forms)}]"
     return f"\\{character}" if character.isascii() and not character.isalnum() else character

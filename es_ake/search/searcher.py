@@ -1,6 +1,7 @@
 """The Python API for searching and faceting."""
 
-from collections.abc import Callable, Iterator, Sequence
+import unicodedata
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from msgspec import Struct, structs
@@ -11,17 +12,9 @@ from es_ake.search.counts import Counts, Search, commonest, most_typical
 from es_ake.search.excerpts import Excerpt, Highlighter
 from es_ake.search.labels import Labels, spellings
 from es_ake.search.layout import Layout
-from es_ake.search.query import (
-    LONGEST_PREFIX,
-    Query,
-    QueryError,
-    as_dsl,
-    context_spellings,
-    filter_spellings,
-    keyword_spellings,
-    prefix_pattern,
-    sendable,
-)
+from es_ake.search.query import Query, QueryError, as_dsl, prefix_pattern, sendable
+from es_ake.search.spellings import Speller
+from es_ake.settings import context_key
 
 FACETS = ("keywords", "context", "concepts", "language")
 DEEPEST_HIT = 10_000
@@ -83,6 +76,7 @@ class Searcher:
         self._cluster = connect(cluster)
         self.layout = Layout.read(self._cluster, index, fields)
         self.labels = Labels(self._cluster, index, self.layout)
+        self._speller = Speller(self._cluster, index, self.layout)
         self._seen: set[tuple[str, str]] = set()
 
     def search(self, query: str | Query = "", size: int = 10, page: int = 1) -> Hits:
@@ -91,16 +85,17 @@ class Searcher:
             raise QueryError(f"Size and page start at 1, and reach the first {DEEPEST_HIT:,} hits. Narrow the search.")
         query, layout = self.resolved(query), self.layout
         own = [layout.own.get(role) for role in ("keywords", "labels", "context")]
-        source = [name for name in (layout.title, *layout.body, *own, "url") if name]
+        source = [name for name in (*layout.texts, *own, "url") if name]
         body = {"from": size * (page - 1), "size": size, "track_total_hits": True, "_source": source}
-        found = self._within(as_dsl(query, layout))(body)["hits"]
-        return Hits(found["total"]["value"], [self._hit(hit, query) for hit in found["hits"]])
+        found = self._within(self._dsl(query))(body)["hits"]
+        text_values = self._text_values(query)
+        return Hits(found["total"]["value"], [self._hit(hit, query, text_values) for hit in found["hits"]])
 
     def facets(self, query: str | Query = "", size: int = 20, by: str = "keywords") -> Facet:
         """The commonest values among the documents of a query. `by` is one of FACETS."""
         if by not in FACETS:
             raise QueryError(f"There is no facet {by}. The facets are: {', '.join(FACETS)}.")
-        search = self._within(as_dsl(self.resolved(query), self.layout))
+        search = self._within(self._dsl(self.resolved(query)))
         return self._facet(commonest(search, self.layout.field(by), _checked(size)), by)
 
     def typical(self, query: str | Query, size: int = 20) -> Facet:
@@ -108,7 +103,7 @@ class Searcher:
         query = self.resolved(query)
         if query == Query():
             raise QueryError("Typical keywords need a query or a filter, to compare with the whole index.")
-        search = self._within(as_dsl(query, self.layout))
+        search = self._within(self._dsl(query))
         return self._facet(most_typical(search, self.layout.field("keywords"), _checked(size), query.keywords))
 
     def related(self, keyword: str, size: int = 20) -> Facet:
@@ -117,9 +112,12 @@ class Searcher:
 
     def suggest(self, prefix: str, query: str | Query = "", size: int = 10) -> Facet:
         """The commonest keywords that start with `prefix`, among the documents of a query."""
-        field, documents = self.layout.field("keywords"), as_dsl(self.resolved(query), self.layout)
-        for spelling in keyword_spellings(sendable(prefix).lstrip()):
-            pattern = prefix_pattern(spelling[:LONGEST_PREFIX])
+        field, documents = self.layout.field("keywords"), self._dsl(self.resolved(query))
+        tried = set()
+        for pattern in map(prefix_pattern, self._speller.values(sendable(prefix).lstrip())):
+            if pattern in tried:
+                continue
+            tried.add(pattern)
             search = self._within({"bool": {"filter": [documents, {"regexp": {field: pattern}}]}})
             if (counts := commonest(search, field, _checked(size), include=pattern)).by_value:
                 break
@@ -130,13 +128,13 @@ class Searcher:
         query = Query(query) if isinstance(query, str) else query
         return structs.replace(
             query,
-            text=sendable(query.text).strip(),
-            keywords=self._values("keywords", query.keywords, filter_spellings),
-            contexts=self._values("context", query.contexts, context_spellings),
+            text=unicodedata.normalize("NFC", sendable(query.text).strip()),
+            keywords=self._values("keywords", query.keywords, self._speller.filter_values),
+            contexts=self._values("context", query.contexts, lambda typed: (typed, context_key(typed))),
             concepts=tuple(map(sendable, query.concepts)),
         )
 
-    def _values(self, role: str, typed: Sequence[str], spell: Callable[[str], Iterator[str]]) -> tuple[str, ...]:
+    def _values(self, role: str, typed: Sequence[str], spell: Callable[[str], Iterable[str]]) -> tuple[str, ...]:
         """For each filter, the first spelling that some document has. So a value always stands for itself."""
 
         def exists(value: str) -> bool:
@@ -149,6 +147,12 @@ class Searcher:
 
         return tuple(next(filter(exists, spell(text)), text) for text in map(sendable, typed))
 
+    def _dsl(self, query: Query) -> dict[str, Any]:
+        return as_dsl(query, self.layout, self._text_values(query))
+
+    def _text_values(self, query: Query) -> list[str]:
+        return list(dict.fromkeys(self._speller.values(query.text))) if query.text else []
+
     def _within(self, dsl: dict[str, Any]) -> Search:
         # Replicas order tied hits differently, so every page comes from the same copies.
         return lambda body: self._cluster.search(self.index, {**body, "query": dsl}, preference="es-ake")
@@ -159,10 +163,11 @@ class Searcher:
         buckets = [Bucket(value, labels[value], count) for value, count in counts.by_value.items()]
         return Facet(counts.total, buckets, counts.exact)
 
-    def _hit(self, hit: dict[str, Any], query: Query) -> Hit:
+    def _hit(self, hit: dict[str, Any], query: Query, text_values: list[str]) -> Hit:
         source, layout = hit.get("_source", {}), self.layout
         keywords = spellings(source, layout)
-        highlighter = Highlighter(query.text, [keywords.get(value, value) for value in query.keywords])
+        asked = [*query.keywords, *filter(keywords.__contains__, text_values)]
+        highlighter = Highlighter(query.text, [keywords.get(value, value) for value in asked])
         return Hit(
             id=hit["_id"],
             index=hit["_index"],

@@ -10,7 +10,6 @@ import argparse
 import re
 import shutil
 import statistics
-import subprocess
 import sys
 import threading
 import time
@@ -141,17 +140,6 @@ def measure_page(cluster, index):
         server.shutdown()
 
 
-def measure_start_up(url, index):
-    for command in (["facets", "--context", "none"], ["facets", "nothing"], ["search", "nothing"]):
-        seconds = []
-        for _ in range(5):
-            start = time.perf_counter()
-            arguments = [sys.executable, "-m", "es_ake", command[0], index, *command[1:], "--url", url]
-            subprocess.run(arguments, check=True, capture_output=True)
-            seconds.append(time.perf_counter() - start)
-        yield f"`es-ake {command[0]} INDEX {' '.join(command[1:])}`", round(1000 * statistics.median(seconds))
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("url")
@@ -165,7 +153,6 @@ def main():
         print(f"{options.documents:,} documents, {options.shards} shards; medians of {RUNS} runs, in ms.\n")
         header = ["Request", "Whole", "Server", "Added", "Python's CPU", "Added, at worst"]
         print_table(header, chain(measure_api(cluster, index), measure_page(cluster, index)))
-        print_table(["Command, for a search that finds nothing", "Whole"], measure_start_up(options.url, index))
     finally:
         cluster.request("DELETE", path(index), ignore_unavailable=True)
 

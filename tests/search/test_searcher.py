@@ -65,6 +65,28 @@ def test_filters_fold_in_other_languages(cluster, indices):
         assert [hit.keywords for hit in searcher.search(Query(keywords=[wording])).hits] == [[value]]
 
 
+def test_text_prefixes_and_filters_are_read_as_french_in_a_french_index(cluster, indices):
+    texts = {
+        "réseau social": "Le réseau social de la ville est ouvert à tous les habitants du quartier.",
+        "marché": "Le marché de la ville est ouvert à tous les habitants du quartier.",
+        "march": "Il a lu le roman March pendant les vacances avec ses amis du quartier.",
+    }
+    searcher = Searcher(
+        enriched(indices, [{"text": texts[value], "ake_keywords": [value]} for value in texts]), cluster
+    )
+    [hit] = searcher.search("Réseaux sociaux").hits
+    assert (hit.id, hit.excerpt.marks) == ("0", [(3, 16)])
+    assert ids(searcher.search("marchés")) == ids(searcher.search(Query(keywords=["Marchés"]))) == ["1"]
+    for prefix in ("Réseaux soc", "reseau", "re\u0301s"):
+        assert values(searcher.suggest(prefix)) == [("réseau social", 1)]
+
+
+def test_a_chinese_word_is_found_whole(cluster, indices):
+    sources = [{"text": "海上风力发电的成本"}, {"text": "台风之后电力恢复的成本"}]
+    searcher = Searcher(enriched(indices, sources), cluster)
+    assert ids(searcher.search("风力")) == ids(searcher.search("成本 风力")) == ["0"]
+
+
 def test_pages_hold_each_document_once(science):
     pages = [science.search(size=10, page=page) for page in (1, 2, 3)]
     assert sorted(int(hit.id) for page in pages for hit in page.hits) == list(range(len(SCIENCE)))
@@ -102,6 +124,7 @@ def test_typical_and_related_keywords_leave_out_the_merely_common(cluster, indic
         (".*", []),
         ("eur", []),
         ("z", []),
+        ("u" * 200, []),
     ],
 )
 def test_suggestions(science, prefix, expected):

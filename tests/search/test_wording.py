@@ -31,6 +31,8 @@ def test_whole_words_are_marked_in_either_number():
     assert marked("a c++", "As a rule, C++") == ["a", "C++"]
     assert marked("", "Oat-milk, not oat or milk", "oat milk") == ["Oat-milk"]
     assert marked("风力", "海上风力发电") == ["风力"]
+    assert marked("ai web服务", "基于AI的Web服务器, not rain") == ["AI", "Web服务"]
+    assert marked("हिन्दी", "यह हिन्दी है") == ["हिन्दी"]
 
 
 @pytest.mark.parametrize("filler", [100, 5000])
