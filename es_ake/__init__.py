@@ -17,9 +17,9 @@ if TYPE_CHECKING:
     from es_ake.search.query import Query as Query
     from es_ake.search.searcher import Searcher as Searcher
     from es_ake.training.profiles.learning import learn as learn
+    from es_ake.worker.actions import enrich_actions as enrich_actions
     from es_ake.worker.enrichment import enrich as enrich
     from es_ake.worker.enrichment import watch as watch
-    from es_ake.worker.ingest import enrich_actions as enrich_actions
     from es_ake.worker.inspection import index_status as index_status
     from es_ake.worker.reindexing import reindex as reindex
     from es_ake.worker.stripping import strip as strip
@@ -38,7 +38,7 @@ _MODULE_OF = {
     "Searcher": "search.searcher",
     "connect": "cluster.transport",
     "enrich": "worker.enrichment",
-    "enrich_actions": "worker.ingest",
+    "enrich_actions": "worker.actions",
     "index_status": "worker.inspection",
     "learn": "training.profiles.learning",
     "reindex": "worker.reindexing",

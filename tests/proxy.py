@@ -34,8 +34,12 @@ class Request:
         return dict(parse_qsl(urlsplit(self.target).query))
 
     @property
+    def probes_updates(self):
+        return self.path.endswith("/_bulk") and b'{"doc":{},' in self.body
+
+    @property
     def writes_documents(self):
-        return self.path.endswith("/_bulk") and "es-ake-state" not in self.path
+        return self.path.endswith("/_bulk") and "es-ake-state" not in self.path and not self.probes_updates
 
     @property
     def reads_documents(self):

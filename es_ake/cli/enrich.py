@@ -12,7 +12,7 @@ from typer import Argument, Option
 
 from es_ake.cli.connection import ConnectionOptions, Index
 from es_ake.cli.inputs import InputOptions
-from es_ake.cli.options import ExtractOptions, Json, with_option_groups
+from es_ake.cli.options import ExtractOptions, Json, Workers, with_option_groups
 from es_ake.cli.output import print_json, print_table
 from es_ake.cli.runs import Failed, JobOptions, Query, RunOptions, monitored, worker_settings
 from es_ake.errors import RefusedError
@@ -31,13 +31,14 @@ def load(
     extract: ExtractOptions,
     connection: ConnectionOptions,
     id_field: Annotated[str | None, Option(help="The field that holds each document's id.")] = None,
+    workers: Workers = None,
     failed: Failed = None,
     json: Json = False,
 ) -> None:
     """Write the documents of files to an index. With --field, they get their keywords on the way."""
     from es_ake.worker.loading import load
 
-    settings = worker_settings(job.config, **job.flags(extract))
+    settings = worker_settings(job.config, **job.flags(extract), workers=workers)
     reader = inputs.reader(files, [*settings.get("fields", ()), *filter(None, [id_field, job.language_field])])
     with monitored("Loading", json, failed) as monitor:
 

@@ -1,9 +1,8 @@
 """Sending bulk actions until each has a final answer."""
 
 import logging
-import math
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from msgspec import Struct, field
@@ -34,51 +33,62 @@ class _Reply(Struct):
     items: list[dict[str, Item]]
 
 
-class ExpiredError(AkeError):
-    """Actions could not be sent while they were still safe to send."""
+OVERTAKEN = Item(409, error="the document has changed or gone since it was read")
 
 
 def send_bulk(
-    cluster: Cluster, index: str, actions: Sequence[bytes], expires: float = math.inf, **params: Any
+    cluster: Cluster,
+    index: str,
+    actions: Sequence[bytes],
+    still_due: Callable[[list[int]], list[int]] = list,
+    **params: Any,
 ) -> list[Item]:
-    """One item for each action, in order. An action is whole lines of NDJSON, and must be safe to repeat."""
-    items = [Item(0)] * len(actions)
-    waiting = list(range(len(actions)))
-    failure: AkeError | None = None
-    for _ in cluster.attempts():
-        if time.monotonic() > expires:
-            raise ExpiredError
-        try:
-            answers = _send(cluster, index, [actions[position] for position in waiting], expires, params)
-        except (UnreachableError, ResponseError) as error:
-            if isinstance(error, ResponseError) and error.status not in TRANSIENT:
-                raise
-            failure = error
-            continue
-        for position, item in zip(waiting, answers, strict=True):
-            items[position] = item
-        waiting = [position for position in waiting if items[position].error and _may_pass(index, items[position])]
-        if not waiting:
-            return items
-        reason = items[waiting[0]].reason
-        if not failure and reason.startswith("cluster_block_exception"):
-            log.warning("Waiting for the cluster, whose disk may be full: %s", reason)
-        failure = AkeError(f"The cluster keeps rejecting writes to {index}: {reason}")
-    raise failure or ExpiredError
+    """One item for each action, in order. An action is whole lines of NDJSON, and must be safe to repeat.
+
+    Before every request, `still_due` picks among the positions of its actions. The others are `OVERTAKEN`.
+    """
+    items: dict[int, Item] = {}
+
+    def settle(waiting: list[int]) -> None:
+        failure: AkeError | None = None
+        for _ in cluster.attempts():
+            if not (waiting := waiting and still_due(waiting)):
+                return
+            try:
+                answers = _send(cluster, index, [actions[position] for position in waiting], params)
+            except (UnreachableError, ResponseError) as error:
+                status = error.status if isinstance(error, ResponseError) else None
+                # A batch above the size limit, or above the limit of indexing pressure, would never pass whole.
+                if status in (413, 429) and (half := len(waiting) // 2):
+                    time.sleep(0.05 if status == 429 else 0)
+                    settle(waiting[:half])
+                    settle(waiting[half:])
+                    return
+                if status and status not in TRANSIENT:
+                    raise
+                failure = error
+                continue
+            answered = list(zip(waiting, answers, strict=True))
+            rejected = {position: item for position, item in answered if item.error and _may_pass(index, item)}
+            items.update(pair for pair in answered if pair[0] not in rejected)
+            if not (waiting := list(rejected)):
+                return
+            reason = rejected[waiting[0]].reason
+            if not failure and reason.startswith("cluster_block_exception"):
+                log.warning("Waiting for the cluster, whose disk may be full: %s", reason)
+            failure = AkeError(f"The cluster keeps rejecting writes to {index}: {reason}")
+        assert failure
+        raise failure
+
+    settle(list(range(len(actions))))
+    return [items.get(position, OVERTAKEN) for position in range(len(actions))]
 
 
-def _send(cluster: Cluster, index: str, actions: list[bytes], expires: float, params: dict[str, Any]) -> list[Item]:
-    if not actions:
-        return []
+def _send(cluster: Cluster, index: str, actions: list[bytes], params: dict[str, Any]) -> list[Item]:
     try:
         reply = cluster.send("PUT", path(index, "_bulk"), b"".join(actions), resend=None, filter_path=_WANTED, **params)
     except ResponseError as error:
-        # A batch above the size limit, or above the limit of indexing pressure, would never pass whole.
-        if error.status in (413, 429) and (half := len(actions) // 2):
-            time.sleep(0.05 if error.status == 429 else 0)
-            halves = (actions[:half], actions[half:])
-            return [item for part in halves for item in send_bulk(cluster, index, part, expires, **params)]
-        if error.status == 413:
+        if error.status == 413 and len(actions) == 1:
             return [Item(413, error="larger than the cluster or its proxy takes in one request")]
         raise
     return [item for entry in decode(reply, _Reply).items for item in entry.values()]

@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from es_ake.cluster.bulk import send_bulk
-from es_ake.cluster.errors import PartialResultError
 from es_ake.cluster.indices import Index, count, read_positions, refresh
 from es_ake.cluster.mappings import marked_names, read_mappings
-from es_ake.cluster.reader import NO_END, Hit, Reader, Span
+from es_ake.cluster.reader import NO_END, Hit, Reader, Span, read_stamps
 from es_ake.cluster.transport import Cluster, path
-from es_ake.cluster.writer import action, address
+from es_ake.cluster.writer import deleting
 from es_ake.errors import RefusedError
 
 _SET_BY_THE_SERVER = (
@@ -26,6 +25,7 @@ _DURING_THE_COPY: dict[str, str | None] = {
     "index.lifecycle.name": None,
 }
 _IDS_A_PAGE = 5000
+_IS_ROUTED = {"exists": {"field": "_routing"}}
 
 
 def creation_body(source: Index) -> dict[str, Any]:
@@ -58,7 +58,7 @@ def carry_over_mapping(cluster: Cluster, source: str, dest: str, unless: dict[st
 
 
 def delete(cluster: Cluster, index: str, hits: Sequence[Hit]) -> None:
-    send_bulk(cluster, index, [action("delete", address(hit)) for hit in hits])
+    send_bulk(cluster, index, [deleting(hit) for hit in hits])
 
 
 def carry_over_deletes(cluster: Cluster, source: Index, dest: Index) -> None:
@@ -82,14 +82,7 @@ def _missing_from(cluster: Cluster, index: str, hits: Sequence[Hit]) -> list[Hit
     ids = {"bool": {"filter": {"ids": {"values": [hit.id for hit in hits]}}, "must_not": _IS_ROUTED}}
     if all(hit.routing is None for hit in hits) and count(cluster, index, ids) == len(hits):
         return []
-    for _ in cluster.attempts():
-        found = cluster.request("POST", path(index, "_mget"), {"docs": list(map(address, hits))}, _source=False)["docs"]
-        if all("found" in entry for entry in found):
-            return [hit for hit, entry in zip(hits, found, strict=True) if not entry["found"]]
-    raise PartialResultError(f"Some shards of {index} do not answer. Check the cluster's health.")
-
-
-_IS_ROUTED = {"exists": {"field": "_routing"}}
+    return [hit for hit, stamp in zip(hits, read_stamps(cluster, index, hits), strict=True) if not stamp.found]
 
 
 def check_alias(cluster: Cluster, alias: str, source: Index) -> None:

@@ -18,7 +18,10 @@ class NeverReachedError(UnreachableError, RefusedError):
 
 
 class PartialResultError(AkeError):
-    """Some shards did not take part in a request."""
+    """Some shards of the index that it is given did not take part in a request."""
+
+    def __str__(self) -> str:
+        return f"Some shards of {self.args[0]} do not answer. Check the cluster's health."
 
 
 class BlockedError(RefusedError):
@@ -30,7 +33,7 @@ class IndexStoppedError(AkeError):
 
 
 class ExternalVersionsError(IndexStoppedError):
-    """An index's writers choose its documents' versions, which an update would raise."""
+    """An index's writers choose its documents' versions."""
 
 
 class ResponseError(AkeError):

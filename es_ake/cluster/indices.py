@@ -6,8 +6,12 @@ from typing import Any
 from msgspec import Struct
 
 from es_ake.cluster.errors import IndexStoppedError, PartialResultError, RejectedError
-from es_ake.cluster.mappings import shipped
+from es_ake.cluster.mappings import leaves, shipped
 from es_ake.cluster.transport import Cluster, name_lists, path
+from es_ake.errors import RefusedError
+
+_VECTOR_TYPES = frozenset({"dense_vector", "sparse_vector", "rank_vectors"})
+_SHARD_STATISTICS = ("routing.primary", "routing.state", "docs.count", "seq_no")
 
 
 class Index(Struct):
@@ -44,11 +48,29 @@ class Index(Struct):
         return self.is_on("index.verified_before_close")
 
     @property
+    def source_mode(self) -> str:
+        mode = self.settings.get("index.mapping.source.mode") or self.mapping.get("_source", {}).get("mode")
+        by_default = "synthetic" if self.settings.get("index.mode") in ("logsdb", "time_series") else "stored"
+        return str(mode or by_default).lower()
+
+    @property
     def rebuilds_source(self) -> bool:
         """Whether `_source` is put together from doc values, with its lists sorted and deduplicated."""
-        mode = self.settings.get("index.mapping.source.mode") or self.mapping.get("_source", {}).get("mode")
-        by_default = mode is None and self.settings.get("index.mode") in ("logsdb", "time_series")
-        return str(mode).lower() == "synthetic" or by_default or self.is_on("index.derived_source.enabled")
+        return self.source_mode == "synthetic" or self.is_on("index.derived_source.enabled")
+
+    @property
+    def hides_fields(self) -> bool:
+        """Whether a document can hold a top-level field that the mapping does not show."""
+        return str(self.mapping.get("dynamic")).lower().startswith("false")
+
+    @property
+    def hides_vectors(self) -> bool:
+        """Whether search hits may lack the vectors, as they do by default from Elasticsearch 9.2 on."""
+        kinds = {field.get("type") for _, field in leaves(self.mapping)}
+        # The numbers of OpenSearch begin with 13, and serverless products may show none.
+        returns_them = str(self.settings.get("index.version.created")).startswith(("7", "8", "13"))
+        returns_them |= self.settings.get("index.mapping.exclude_source_vectors") == "false"
+        return "semantic_text" in kinds or (not returns_them and bool(kinds & _VECTOR_TYPES))
 
     def is_on(self, setting: str) -> bool:
         return bool(self.settings.get(setting) == "true")
@@ -75,12 +97,24 @@ def resolve(cluster: Cluster, target: str) -> list[Index]:
     return sorted(indices, key=lambda index: (index.created, index.name))
 
 
-def confirm(cluster: Cluster, index: Index) -> None:
-    """Stop if the index has gone or been replaced: a write would create it, or pass its guard by coincidence."""
-    reply = cluster.find(path(index.name, "_settings"), flat_settings=True) or {}
-    now = Index(index.name, reply.get(index.name, {}).get("settings", {}), {})
-    if index.name not in reply or (now.uuid, now.history) != (index.uuid, index.history):
-        raise IndexStoppedError(f"{index.name} was deleted or replaced during the run.")
+def exists(cluster: Cluster, name: str) -> bool:
+    return cluster.find(path(name, "_settings")) is not None
+
+
+def resolve_some(cluster: Cluster, target: str) -> list[Index]:
+    """Like `resolve`, but refuse a pattern that matches nothing."""
+    if indices := resolve(cluster, target):
+        return indices
+    raise RefusedError(f"No index matches {target}.")
+
+
+def confirm(cluster: Cluster, index: Index) -> Index:
+    """The index as it is now. Stop if it has gone or been replaced: a write would create it, or pass by coincidence."""
+    if entry := (cluster.find(path(index.name), flat_settings=True) or {}).get(index.name):
+        now = Index(index.name, entry["settings"], entry["mappings"], index.aliases, index.data_stream, index.filter)
+        if (now.uuid, now.history) == (index.uuid, index.history):
+            return now
+    raise IndexStoppedError(f"{index.name} was deleted or replaced during the run.")
 
 
 def read_positions(cluster: Cluster, target: str) -> dict[str, dict[int, Position]] | None:
@@ -106,9 +140,6 @@ def read_positions(cluster: Cluster, target: str) -> dict[str, dict[int, Positio
     }
 
 
-_SHARD_STATISTICS = ("routing.primary", "routing.state", "docs.count", "seq_no")
-
-
 def refresh(cluster: Cluster, names: Iterable[str]) -> bool:
     """Make every write so far searchable. False where the cluster does not let us."""
     for listed in name_lists(names):
@@ -121,7 +152,7 @@ def refresh(cluster: Cluster, names: Iterable[str]) -> bool:
             if not reply["_shards"]["failed"]:
                 break
         else:
-            raise PartialResultError(f"Some shards of {listed} cannot be refreshed. Check the cluster's health.")
+            raise PartialResultError(listed)
     return True
 
 
@@ -138,7 +169,7 @@ def all_of(*queries: Mapping[str, Any] | None) -> dict[str, Any]:
 
 def create_if_missing(cluster: Cluster, name: str, body: Mapping[str, Any] | None = None) -> None:
     """Make an index from mappings/index.json or `body`, or a data stream where a template claims the name."""
-    if cluster.find(path(name, "_settings")) is not None:
+    if exists(cluster, name):
         return
     try:
         cluster.request("PUT", path(name), body or shipped("index"))

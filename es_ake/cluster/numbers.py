@@ -14,19 +14,19 @@ _INDEXED_BY_VALUE = frozenset(
 )
 
 
-class SourceParser:
-    """Parses the documents of one index."""
+class NumberCheck:
+    """Checks the documents of one index."""
 
     def __init__(self, mapping: dict[str, Any]) -> None:
         self._decoder = msgspec.json.Decoder(dict[str, Any], float_hook=self._decimal)
         self._indexed_as_spelt = {name for name, field in leaves(mapping) if not _is_indexed_by_value(field)}
         self._met_respelt = False
 
-    def parse(self, json: msgspec.Raw) -> tuple[dict[str, Any], str | None]:
-        """A document, and the first field whose value or indexed term an update would change, if any."""
+    def harmed_field(self, json: msgspec.Raw) -> str | None:
+        """The first field whose value or indexed term an update would change, if any."""
         self._met_respelt = False
         source = self._decoder.decode(json)
-        return source, self._harmed_field(source) if self._met_respelt else None
+        return self._first_harmed(source) if self._met_respelt else None
 
     def _decimal(self, spelling: str) -> float | bytes:
         """The number or, where Java would spell it otherwise, its spelling as bytes: no other JSON value is bytes."""
@@ -36,7 +36,7 @@ class SourceParser:
         self._met_respelt = True
         return spelling.encode()
 
-    def _harmed_field(self, source: dict[str, Any]) -> str | None:
+    def _first_harmed(self, source: dict[str, Any]) -> str | None:
         pending: list[tuple[str, Any]] = list(source.items())
         while pending:
             name, value = pending.pop()

@@ -1,6 +1,6 @@
 """Reading a range of sequence numbers, which holds no context on the server and is safe to repeat."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any
 
@@ -10,11 +10,13 @@ from msgspec import Raw, Struct, field
 from es_ake.cluster.errors import PartialResultError
 from es_ake.cluster.indices import Index, all_of
 from es_ake.cluster.surrogates import decode_leniently
-from es_ake.cluster.transport import TRANSIENT, Cluster, is_complete, path
+from es_ake.cluster.transport import TRANSIENT, Cluster, decode, is_complete, path
 from es_ake.errors import AkeError
 
 KEEP_ALIVE = "5m"
 NO_END = 2**62
+PAGE_BYTES = 8_000_000
+_SOURCES_A_SEARCH = 100
 
 
 class Span(Struct, frozen=True):
@@ -34,6 +36,23 @@ class Hit(Struct, gc=False):
     version: int = field(name="_version")
     routing: str | None = field(name="_routing", default=None)
     source: Raw = field(name="_source", default=Raw())
+
+    @property
+    def address(self) -> dict[str, Any]:
+        """What finds the document in its index. Without its routing, it would seem deleted."""
+        return {"_id": self.id} if self.routing is None else {"_id": self.id, "routing": self.routing}
+
+
+class Stamp(Struct, gc=False):
+    """A document as it is this instant, whether or not searches see that yet."""
+
+    found: bool | None = None
+    seq_no: int = field(name="_seq_no", default=-1)
+    version: int = field(name="_version", default=-1)
+
+
+class _Stamps(Struct):
+    docs: list[Stamp]
 
 
 class _Hits(Struct):
@@ -58,7 +77,7 @@ class Reader(Struct):
         """The first documents of a span, and the sequence number up to which they are all that it has."""
         try:
             hits = self._search(span, size + 1, with_source)
-        except ValueError as error:
+        except (ValueError, RecursionError) as error:
             if not with_source:
                 raise AkeError(f"The reply to a search of {self.index.name} cannot be read: {error}") from error
             # The server stores JSON with comments in it, and one such document spoils the whole reply.
@@ -66,10 +85,24 @@ class Reader(Struct):
             return [whole for hit in hits for whole in self._alone(span, hit)], reached
         if len(hits) <= size:
             return hits, span.until
-        # Shrinking an index makes sequence numbers repeat within a shard, so a page must not end among equals.
-        following = hits[-1].seq_no
-        hits = [hit for hit in hits if hit.seq_no < following]
-        return (hits, following - 1) if hits else self.page(span, size * 2, with_source)
+        return _cut_before(hits, size) or self.page(span, size * 2, with_source)
+
+    def bounded_page(self, span: Span, size: int) -> tuple[list[Hit], int]:
+        """Like `page`, but it ends at about `PAGE_BYTES`.
+
+        Nothing tells a document's size beforehand, so it asks for a few at a time.
+        """
+        hits: list[Hit] = []
+        reached, room = span.after, PAGE_BYTES
+        while reached < span.until and len(hits) < size and room > 0:
+            more, reached = self.page(Span(span.shard, reached, span.until), min(size - len(hits), _SOURCES_A_SEARCH))
+            for number, hit in enumerate(more):
+                if room <= 0 and (cut := _cut_before(more, number)):
+                    more, reached = cut
+                    break
+                room -= len(hit.source)
+            hits += more
+        return hits, reached
 
     def pages(self, span: Span, size: int, with_source: bool = True) -> Iterator[list[Hit]]:
         """All the documents of a span."""
@@ -87,7 +120,7 @@ class Reader(Struct):
         reader = msgspec.structs.replace(self, query={"ids": {"values": [hit.id]}})
         try:
             return reader._search(Span(span.shard, hit.seq_no - 1, hit.seq_no), 1, with_source=True)
-        except ValueError:
+        except (ValueError, RecursionError):
             return [hit]
 
     def _search(self, span: Span, size: int, with_source: bool, order: str = "asc") -> list[Hit]:
@@ -111,7 +144,7 @@ class Reader(Struct):
             )
             if is_complete({"_shards": reply.shards, "timed_out": reply.timed_out}) and reply.shards["total"]:
                 return list(reply.hits.hits)
-        raise PartialResultError(f"Some shards of {self.index.name} do not answer. Check the cluster's health.")
+        raise PartialResultError(self.index.name)
 
     def _parameters(self, span: Span) -> dict[str, Any]:
         params: dict[str, Any] = {"allow_partial_search_results": False}
@@ -121,6 +154,23 @@ class Reader(Struct):
         if "index.search.default_pipeline" in self.index.settings:
             params["search_pipeline"] = "_none"
         return params
+
+
+def _cut_before(hits: list[Hit], number: int) -> tuple[list[Hit], int] | None:
+    """A shorter page. Shrinking an index makes sequence numbers repeat, and a page must not end among equals."""
+    following = hits[number].seq_no
+    kept = [hit for hit in hits if hit.seq_no < following]
+    return (kept, following - 1) if kept else None
+
+
+def read_stamps(cluster: Cluster, index: str, hits: Sequence[Hit]) -> list[Stamp]:
+    """What has become of some documents since they were read."""
+    body = {"docs": [hit.address for hit in hits]}
+    for _ in cluster.attempts():
+        stamps: list[Stamp] = decode(cluster.send("POST", path(index, "_mget"), body, _source=False), _Stamps).docs
+        if all(stamp.found is not None for stamp in stamps):
+            return stamps
+    raise PartialResultError(index)
 
 
 def by_seq_no(order: str) -> dict[str, Any]:

@@ -8,23 +8,10 @@ from typing import Any
 from es_ake.cluster.indices import all_of, count
 from es_ake.cluster.reader import by_seq_no
 from es_ake.cluster.transport import Cluster, decode
-from es_ake.files import field_parts, tag_list
 
 _IDS_A_PAGE = 2500
 _MOST_TERMS = 60_000
 _REPLY_BYTES = 8_000_000
-
-
-def sample_documents(
-    cluster: Cluster, target: str, fields: Sequence[str], size: int, tags: str | None = None, seed: int = 0
-) -> Iterator[tuple[list[str], list[str]]]:
-    """The text parts and the tags of up to `size` documents that have text. With `tags`, tagged ones come first."""
-    has_tags = {"exists": {"field": tags}} if tags else None
-    for query in [has_tags, {"bool": {"must_not": has_tags}}] if tags else [None]:
-        for _, source in sample_sources(cluster, target, [*fields, *filter(None, [tags])], size, query, seed):
-            size -= 1
-            if parts := field_parts(source, fields):
-                yield parts, tag_list(source, tags) if tags else []
 
 
 def sample_sources(

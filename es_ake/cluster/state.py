@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from es_ake.cluster.bulk import send_bulk
 from es_ake.cluster.errors import PartialResultError, RejectedError, describe
-from es_ake.cluster.indices import Index, Position, create_if_missing, resolve
+from es_ake.cluster.indices import Index, Position, create_if_missing, exists, resolve
 from es_ake.cluster.mappings import shipped
 from es_ake.cluster.reader import Span
 from es_ake.cluster.transport import Cluster, path
@@ -42,6 +42,10 @@ class Job(Struct, frozen=True):
     def inputs(self) -> list[str]:
         """Every field that is read."""
         return [*self.fields, *filter(None, [self.language_field])]
+
+    @property
+    def keeps_versions(self) -> bool:
+        return self.versions != "ignore"
 
 
 class Cursor(Struct):
@@ -77,6 +81,7 @@ class Copy(Struct):
 
 
 Record = TypeVar("Record", Job, Cursor, StoredProfile, Copy)
+_PREFIXES: dict[type, str] = {Job: "job", Cursor: "cursor", StoredProfile: "profile", Copy: "copy"}
 
 
 class State:
@@ -103,7 +108,7 @@ class State:
             if errors <= {"index_not_found_exception"}:
                 self._exists = not errors
                 return [_opened(kind, entry["_source"]) if entry.get("found") else None for entry in found["docs"]]
-        raise PartialResultError(f"The index {self._index} does not answer. Check the cluster's health.")
+        raise PartialResultError(self._index)
 
     def jobs(self, indices: Sequence[Index]) -> list[Job | None]:
         return self.get_many(Job, [index.uuid for index in indices])
@@ -121,7 +126,7 @@ class State:
 
     def keys_where(self, field: str, value: str) -> list[str]:
         """The keys of the records in which an indexed field has a value."""
-        if self._cluster.find(path(self._index, "_settings")) is None:
+        if not exists(self._cluster, self._index):
             return []
         self._cluster.request("POST", path(self._index, "_refresh"))
         reply = self._cluster.search(self._index, {"query": {"term": {field: value}}, "_source": False, "size": 10_000})
@@ -174,9 +179,6 @@ def remembered_fields(cluster: Cluster, target: str) -> list[str]:
 
 def _id(kind: type, key: str) -> str:
     return f"{_PREFIXES[kind]}:{key}"
-
-
-_PREFIXES: dict[type, str] = {Job: "job", Cursor: "cursor", StoredProfile: "profile", Copy: "copy"}
 
 
 def _opened(kind: type[Record], document: dict[str, Any]) -> Record:

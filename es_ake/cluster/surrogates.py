@@ -10,6 +10,7 @@ import msgspec
 
 _ESCAPE = re.compile(rb"\\\\|\\ud[89ab]..\\ud[c-f]..|\\u(d)([89a-f]..)", re.IGNORECASE)
 _MASK = re.compile(rb"\\\\|\\uFfFd\\u([eE])")
+_PARSED_MASK = re.compile("\ufffd([\ue800-\uefff])")
 
 
 def decode_leniently(json: bytes | msgspec.Raw, shape: Any) -> Any:
@@ -20,10 +21,24 @@ def decode_leniently(json: bytes | msgspec.Raw, shape: Any) -> Any:
         return msgspec.json.Decoder(shape, float_hook=float).decode(_ESCAPE.sub(_mask, bytes(json)))
 
 
+def encode_fields(fields: dict[str, Any]) -> bytes:
+    """A JSON object. Unlike its raw values, its names have been parsed, so a mask in one needs spelling again."""
+    if "\ufffd" not in "".join(fields):
+        return msgspec.json.encode(fields)
+    names = (_PARSED_MASK.sub(_spell_mask, msgspec.json.encode(name).decode()).encode() for name in fields)
+    return b"{%b}" % b",".join(map(b":".join, zip(names, map(msgspec.json.encode, fields.values()), strict=True)))
+
+
 def unmasked(json: bytes) -> bytes:
     """JSON that was kept raw by `decode_leniently`, exactly as it was before."""
+    if b"uFfFd" not in json:
+        return json
     return _MASK.sub(lambda found: rb"\u%c" % (found[1][0] - 1) if found[1] else found[0], json)
 
 
 def _mask(found: re.Match[bytes]) -> bytes:
     return rb"\uFfFd\u%c%b" % (found[1][0] + 1, found[2]) if found[1] else found[0]
+
+
+def _spell_mask(found: re.Match[str]) -> str:
+    return rf"\uFfFd\u{ord(found[1]):x}"

@@ -60,14 +60,14 @@ class Cluster:
                 raise
             return None
 
-    def search(self, index: str | None, body: Mapping[str, Any], **params: Any) -> dict[str, Any]:
+    def search(self, index: str, body: Mapping[str, Any], **params: Any) -> dict[str, Any]:
         """A search reply to which every shard contributed."""
-        target = path(index, "_search") if index is not None else "/_search"
+        target = path(index, "_search")
         for _ in self.attempts():
             reply: dict[str, Any] = self.request("POST", target, body, allow_partial_search_results=False, **params)
             if is_complete(reply):
                 return reply
-        raise PartialResultError(f"Some shards of {index or 'the index'} do not answer. Check the cluster's health.")
+        raise PartialResultError(index)
 
     def send(
         self, method: str, target: str, body: Any = None, *, resend: frozenset[int] | None = TRANSIENT, **params: Any

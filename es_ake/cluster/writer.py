@@ -1,13 +1,13 @@
 """Bulk actions that change some top-level fields of a document and nothing else."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import msgspec
 from msgspec import Raw
 
 from es_ake.cluster.reader import Hit
-from es_ake.cluster.surrogates import decode_leniently, unmasked
+from es_ake.cluster.surrogates import decode_leniently, encode_fields, unmasked
 
 _encode = msgspec.json.Encoder().encode
 _LINE_BREAKS = bytes.maketrans(b"\r\n", b"  ")
@@ -18,9 +18,9 @@ def updating(hit: Hit, values: Mapping[str, Any], detect_noop: bool = False) -> 
     return action("update", _guarded(hit), _encode({"doc": values, "detect_noop": detect_noop}))
 
 
-def removing(hit: Hit, names: list[str]) -> bytes:
+def removing(hit: Hit, names: Iterable[str]) -> bytes:
     """Like `updating`, but take fields out, which only a script can."""
-    script = {"source": "for (name in params.names) { ctx._source.remove(name) }", "params": {"names": names}}
+    script = {"source": "for (name in params.names) { ctx._source.remove(name) }", "params": {"names": [*names]}}
     return action("update", _guarded(hit), _encode({"script": script}))
 
 
@@ -29,15 +29,18 @@ def replacing(hit: Hit, values: Mapping[str, Any], keep_version: bool) -> bytes:
 
     A version and a sequence-number guard cannot go together, so with `keep_version` the version is the guard.
     """
-    versioned = {**address(hit), "version": hit.version, "version_type": "external_gte"}
-    return action("index", versioned if keep_version else _guarded(hit), with_fields(hit.source, values))
+    return action("index", _versioned(hit) if keep_version else _guarded(hit), with_fields(hit.source, values))
+
+
+def deleting(hit: Hit, unless_newer: bool = False) -> bytes:
+    return action("delete", _versioned(hit) if unless_newer else hit.address)
 
 
 def with_fields(json: Raw | bytes, values: Mapping[str, Any]) -> bytes:
     """A JSON object on one line, with fields set or, for None, taken out."""
     if values:
         fields = {**decode_leniently(json, dict[str, Raw]), **values}
-        json = _encode({name: value for name, value in fields.items() if value is not None})
+        json = encode_fields({name: value for name, value in fields.items() if value is not None})
     return unmasked(bytes(json)).translate(_LINE_BREAKS)
 
 
@@ -47,10 +50,9 @@ def action(kind: str, metadata: Mapping[str, Any], body: bytes | None = None) ->
     return line + b"\n" if body is None else b"%b\n%b\n" % (line, body)
 
 
-def address(hit: Hit) -> dict[str, Any]:
-    """What finds a document in its index. Without its routing, it would seem deleted."""
-    return {"_id": hit.id} if hit.routing is None else {"_id": hit.id, "routing": hit.routing}
-
-
 def _guarded(hit: Hit) -> dict[str, Any]:
-    return {**address(hit), "if_seq_no": hit.seq_no, "if_primary_term": hit.primary_term}
+    return {**hit.address, "if_seq_no": hit.seq_no, "if_primary_term": hit.primary_term}
+
+
+def _versioned(hit: Hit) -> dict[str, Any]:
+    return {**hit.address, "version": hit.version, "version_type": "external_gte"}

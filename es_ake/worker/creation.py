@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from es_ake.cluster.indices import exists
 from es_ake.cluster.mappings import marked_properties, shipped
 from es_ake.cluster.state import Job
 from es_ake.cluster.transport import connect, path
@@ -16,7 +17,7 @@ def create_index(
 ) -> None:
     """Make an index from mappings/. With `fields`, they are mapped as text and the settings are remembered."""
     cluster, chosen = connect(cluster), WorkerSettings.of({**settings, "fields": fields})
-    if cluster.find(path(index, "_settings")) is not None:
+    if exists(cluster, index):
         raise RefusedError(f"{index} exists already. `es-ake enrich` adds our fields to an index.")
     planner = Planner(cluster, index, chosen)
     if chosen.fields:

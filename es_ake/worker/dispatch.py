@@ -74,7 +74,7 @@ class Dispatcher:
         outcome = future.result()
         unit.lane.finish(unit.span, unit.size, outcome)
         self.unsettled += not outcome.settled
-        unit.track.size.adapt(outcome)
+        unit.track.size.adapt(outcome.counts.read, outcome.source_bytes, outcome.seconds)
         self._not_before -= (unit.size - outcome.counts.read) * self._seconds_a_document
         self._monitor.report.lag -= outcome.reached - unit.span.after
         for failure in outcome.failures:

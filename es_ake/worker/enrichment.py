@@ -41,9 +41,8 @@ def enrich(
         for name, refusal in planner.refused.items():
             runner.monitor.leave_out(name, refusal)
         run_until_caught_up(runner, tasks)
-        if (
-            planner.settings.query
-        ):  # What a query matches can change with the clock, so its cursor serves only to resume.
+        # What a query matches can change with the clock, so its cursor serves only to resume.
+        if planner.settings.query:
             planner.state.delete(Cursor, [task.cursor_key for task in tasks])
     return report
 

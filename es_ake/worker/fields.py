@@ -2,14 +2,17 @@
 
 import hashlib
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from itertools import accumulate
 from typing import TYPE_CHECKING, Any
 
-from msgspec import Struct
+from msgspec import Raw, Struct
 
 from es_ake.batches import extract_each
 from es_ake.cluster.indices import Index
+from es_ake.cluster.mappings import marked_names
 from es_ake.cluster.state import Job, digest
+from es_ake.cluster.surrogates import decode_leniently
 from es_ake.files import field_parts
 from es_ake.results import Result
 from es_ake.worker.settings import OutputSettings
@@ -21,6 +24,8 @@ HASH_FORMAT = "1"
 _HASH = re.compile(r"\d+:[0-9a-f]{20}")
 _LONGEST_TERM = 32766 // 4
 _IN_KEYWORD_ORDER = ("labels", "scores")
+
+Values = dict[str, Any] | Exception
 
 
 class Text(Struct, gc=False):
@@ -55,7 +60,16 @@ class Enricher:
     def __init__(self, job: Job, index: Index) -> None:
         self.job = job
         self.names = field_names(job, index)
+        self.ours = marked_names(index.mapping)
+        """Every field of the index that is ours, former ones included."""
         self._salt = fingerprint(job)
+        stems = (stem for name in job.inputs for stem in accumulate(name.split("."), "{}.{}".format))
+        self._needed = {*self.ours, *stems}
+
+    def parse(self, json: Raw | bytes) -> dict[str, Any]:
+        """The fields of a document that are read or written. Others may be large, and are only skipped over."""
+        fields = decode_leniently(json, dict[str, Raw])
+        return {name: decode_leniently(value, Any) for name, value in fields.items() if name in self._needed}
 
     def text(self, source: Mapping[str, Any]) -> Text | None:
         """A document's text, or None where it has none."""
@@ -71,17 +85,19 @@ class Enricher:
         has_keywords = source.get(self.names["keywords"]) is not None or "labels" not in self.names
         return has_keywords and source.get(self.names["hash"]) == text.hash
 
-    def values(self, extractor: "Extractor", texts: Sequence[Text]) -> list[dict[str, Any] | Exception | None]:
-        """Our fields for each text: None where it is too long, and the error where extraction fails."""
-        results = extract_each(extractor, [text.parts for text in texts], [text.language for text in texts])
-        return [
-            result if isinstance(result, Exception) else self._fields(extractor, result, text)
-            for text, result in zip(texts, results, strict=True)
-        ]
+    def values(self, make_extractor: Callable[[], "Extractor"], texts: Sequence[Text | None]) -> list[Values]:
+        """Our fields for each text: none where it is missing or too long, and the error where extraction fails."""
+        if not (given := [text for text in texts if text]):
+            return [{} for _ in texts]
+        extractor = make_extractor()
+        results = iter(extract_each(extractor, [text.parts for text in given], [text.language for text in given]))
+        return [self._fields(extractor, next(results), text) if text else {} for text in texts]
 
-    def _fields(self, extractor: "Extractor", result: Result, text: Text) -> dict[str, Any] | None:
+    def _fields(self, extractor: "Extractor", result: Result | Exception, text: Text) -> Values:
+        if isinstance(result, Exception):
+            return result
         if result.skipped:
-            return None
+            return {}
         names, keywords = self.names, [keyword for keyword in result.keywords if len(keyword.value) <= _LONGEST_TERM]
         fields: dict[str, Any] = {names["keywords"]: [keyword.value for keyword in keywords], names["hash"]: text.hash}
         if "context" in names:

@@ -1,84 +1,170 @@
 """Enriching documents on their way in, which needs no second write."""
 
-import json
-import logging
 import re
 import time
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import islice
-from typing import Any, TypeVar
+from collections import defaultdict, deque
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import chain, islice
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
+from msgspec import Struct
 from msgspec.structs import replace
 
-from es_ake.batches import batches
-from es_ake.cluster import writer
-from es_ake.cluster.indices import Index, create_if_missing, template_mapping
-from es_ake.cluster.mappings import marked_names, own_fields
+from es_ake.batches import BATCH_CHARS, BATCH_DOCUMENTS
+from es_ake.cluster.indices import Index, create_if_missing, exists, template_mapping
+from es_ake.cluster.mappings import own_fields
 from es_ake.cluster.state import Job
-from es_ake.cluster.transport import Cluster, connect, path
+from es_ake.cluster.transport import Cluster
 from es_ake.errors import RefusedError
-from es_ake.files import field_parts
+from es_ake.grouping import bounded_groups
+from es_ake.processes import map_in_order
 from es_ake.worker.extractors import matching_extractor
-from es_ake.worker.fields import Enricher, field_names
+from es_ake.worker.fields import Enricher, Values, field_names
 from es_ake.worker.plan import Assignment, Planner
 from es_ake.worker.profiles import SAMPLE_DOCUMENTS
 from es_ake.worker.settings import WorkerSettings
 
-log = logging.getLogger(__name__)
+if TYPE_CHECKING:
+    from es_ake.extractor import Extractor
+    from es_ake.profile import Profile
 
 REPLAN_SECONDS = 10.0
 _MOST_BATCHES_HELD = 20
-Action = TypeVar("Action")
 Item = TypeVar("Item")
 
 
-class Ingest:
-    """Gives documents the fields that `enrich` would give them in one index."""
+class Arrival(Struct, Generic[Item]):
+    """Something on its way to an index."""
 
-    def __init__(self, cluster: Cluster, target: str, settings: WorkerSettings) -> None:
-        self._planner = Planner(cluster, target, settings)
-        self._assignment: Assignment | None = None
-        self._planned_at = 0.0
+    item: Item
+    target: str | None
+    """None where it is no document, and only keeps its place among them."""
+    json: bytes
+    values: Values = {}
+    """The fields to set in it, with None for any to take out, or the error of its extraction."""
 
-    def values(self, sources: Sequence[Mapping[str, Any]]) -> list[dict[str, Any] | Exception]:
-        """The fields to set in each document, with None for any to take out, or the error of its extraction."""
-        if not self._assignment or time.monotonic() - self._planned_at > REPLAN_SECONDS:
-            self._assignment, self._planned_at = self.prepare(sources), time.monotonic()
-        index, job = self._assignment.index, self._assignment.job
-        enricher, ours = Enricher(job, index), marked_names(index.mapping)
-        extractor = matching_extractor(job, self._planner.settings.home, self._planner.jobs.profiles.read)
-        texts = [enricher.text(source) for source in sources]
-        extracted = iter(enricher.values(extractor, [text for text in texts if text]))
-        results = [next(extracted) if text else None for text in texts]
-        return [
-            result
-            if isinstance(result, Exception)
-            else {name: None for name in ours if name in source} | (result or {})
-            for source, result in zip(sources, results, strict=True)
-        ]
 
-    def prepare(self, sources: Sequence[Mapping[str, Any]]) -> Assignment:
-        """Put the index, its job and our mapping in place. Returns the index that takes the writes."""
-        planner = self._planner
-        cluster, target = planner.cluster, planner.target
-        if not self._assignment and cluster.find(path(target, "_settings")) is None:
-            planner.jobs.wanted(target, Job())  # Bad settings must not leave an empty index behind.
-            create_if_missing(cluster, target)
+Batch = list[Arrival[Item]]
+
+
+def in_batches(arrivals: Iterable[Arrival[Item]]) -> tuple[Batch[Item], Iterator[Batch[Item]]]:
+    """The first arrivals, enough to learn a profile from, and then all of them in lists of bounded size."""
+    batches = bounded_groups(arrivals, lambda each: len(each.json), BATCH_DOCUMENTS, BATCH_CHARS)
+    held: list[Batch[Item]] = []
+    for batch in islice(batches, _MOST_BATCHES_HELD):
+        held.append(batch)
+        if sum(map(len, held)) >= SAMPLE_DOCUMENTS:
+            break
+    return list(chain.from_iterable(held)), chain(held, batches)
+
+
+def enriched(
+    cluster: Cluster, settings: WorkerSettings, first: Batch[Item], batches: Iterable[Batch[Item]]
+) -> Iterator[Batch[Item]]:
+    """What `in_batches` gave, in order, with the `values` that `enrich` would write."""
+    targets = {
+        name: _Target(cluster, name, settings, [each.json for each in arrivals])
+        for name, arrivals in _by_target(first).items()
+    }
+    under_way: deque[Batch[Item]] = deque()
+
+    def units() -> Iterator[list[_Unit]]:
+        for batch in batches:
+            under_way.append(batch)
+            documents = {name: [each.json for each in arrivals] for name, arrivals in _by_target(batch).items()}
+            for name in documents.keys() - targets.keys():
+                targets[name] = _Target(cluster, name, settings, documents[name])
+            yield [targets[name].unit(documents[name]) for name in documents]
+
+    for results in map_in_order(_run, units(), settings.workers):
+        batch = under_way.popleft()
+        for arrival, values in zip(chain.from_iterable(_by_target(batch).values()), results, strict=True):
+            arrival.values = values
+        yield batch
+
+
+def _by_target(batch: Batch[Item]) -> dict[str, Batch[Item]]:
+    groups = defaultdict(list)
+    for arrival in batch:
+        if arrival.target:
+            groups[arrival.target].append(arrival)
+    return groups
+
+
+class _Unit(NamedTuple):
+    """Some documents of one index, with all that another process needs for them. It needs no connection."""
+
+    enricher: Enricher
+    home: str | None
+    profile: bytes
+    documents: Sequence[bytes]
+
+    def values(self) -> Iterator[Values]:
+        sources = [_parsed(self.enricher, json) for json in self.documents]
+        texts = [self.enricher.text(source) for source in sources]
+        for source, values in zip(sources, self.enricher.values(self._extractor, texts), strict=True):
+            cleared = {name: None for name in self.enricher.ours if name in source}
+            yield values if isinstance(values, Exception) else cleared | values
+
+    def _extractor(self) -> "Extractor":
+        return matching_extractor(self.enricher.job, self.home, self._read_profile)
+
+    def _read_profile(self, _: str) -> "Profile":
+        from es_ake.profile import Profile
+
+        return Profile.from_bytes(self.profile)
+
+
+def _run(units: list[_Unit]) -> list[Values]:
+    return [values for unit in units for values in unit.values()]
+
+
+def _parsed(enricher: Enricher, json: bytes) -> dict[str, Any]:
+    """What is not JSON has no text. It is left to the server to reject."""
+    with suppress(ValueError, RecursionError):
+        return enricher.parse(json)
+    return {}
+
+
+class _Target:
+    """A name that documents are written to, with its index, its job and our mapping in place."""
+
+    def __init__(self, cluster: Cluster, name: str, settings: WorkerSettings, sample: Sequence[bytes]) -> None:
+        self._planner = planner = Planner(cluster, name, settings)
+        if not exists(cluster, name):
+            planner.jobs.wanted(name, Job())  # Bad settings must not leave an empty index behind.
+            create_if_missing(cluster, name)
+        assignment = self._assignment()
+        self._check_template(assignment.index, field_names(assignment.job, assignment.index))
+        self._commit(assignment, sample)
+
+    def unit(self, documents: Sequence[bytes]) -> _Unit:
+        if time.monotonic() - self._planned_at > REPLAN_SECONDS:
+            self._commit(self._assignment(), documents)
+        return _Unit(self._enricher, self._planner.settings.home, self._profile, documents)
+
+    def _assignment(self) -> Assignment:
+        """That of the index that takes the writes."""
+        planner, target = self._planner, self._planner.target
         if not (assignments := planner.assign()):
             raise next(iter(planner.refused.values()), RefusedError(f"No index matches {target}."))
         written = [each for each in assignments if each.index.aliases.get(target, {}).get("is_write_index")]
         assignment = (written or assignments)[-1]
         assignment.check_fields()
-        if not self._assignment:
-            self._check_template(assignment.index, field_names(assignment.job, assignment.index))
-        if sources and planner.jobs.lacks_profile(job := assignment.job):
-            if not job.sampled:
-                job = planner.jobs.with_first_profile(job, (field_parts(each, job.fields) for each in sources))
-            # A profile that came unasked would have everything written here written again.
-            assignment.job = replace(job, auto_profile=False)
-        planner.commit([assignment])
         return assignment
+
+    def _commit(self, assignment: Assignment, sample: Sequence[bytes]) -> None:
+        jobs, job = self._planner.jobs, assignment.job
+        if jobs.lacks_profile(job):
+            if not job.sampled:
+                enricher = Enricher(job, assignment.index)
+                job = jobs.with_first_profile(job, (_parsed(enricher, json) for json in sample))
+            # A profile that came unasked would have everything written here written again.
+            assignment.job = job = replace(job, auto_profile=False)
+        self._planner.commit([assignment])
+        self._enricher, self._planned_at = Enricher(job, assignment.index), time.monotonic()
+        self._profile = jobs.profiles.stored_bytes(job.profile) if job.profile else b""
 
     def _check_template(self, index: Index, names: dict[str, str]) -> None:
         """After a rollover our fields would arrive before their mapping, and become text for good."""
@@ -91,66 +177,3 @@ class Ingest:
                 f"{target} rolls over, and its index template does not map our fields. Add what `es-ake index mapping` "
                 "prints to the template, or write without keywords and run `es-ake watch`."
             )
-
-
-def enrich_actions(
-    cluster: Any, actions: Iterable[Action], index: str | None = None, fields: Sequence[str] = (), **settings: Any
-) -> Iterator[Action]:
-    """Add keywords to the actions given to `elasticsearch.helpers.bulk`, or to its OpenSearch twin.
-
-    `index` is for actions that name none. Updates and deletes pass unchanged, and so does a document whose extraction
-    fails. The other arguments are `enrich`'s.
-    """
-    cluster, chosen = connect(cluster), WorkerSettings.of({**settings, "fields": fields})
-    ingests: dict[str, Ingest] = {}
-    for batch in ingest_batches(((action, _source_of(action)) for action in actions), lambda pair: str(pair[1])):
-        by_index = defaultdict(list)
-        for position, (action, source) in enumerate(batch):
-            if source is not None:
-                by_index[action.get("_index", index) if isinstance(action, Mapping) else index].append(position)
-        enriched = [action for action, _ in batch]
-        for name, positions in by_index.items():
-            if not name:
-                raise RefusedError("An action names no _index. Pass index= to enrich_actions as well as to bulk.")
-            if name not in ingests:
-                ingests[name] = Ingest(cluster, name, chosen)
-            values = ingests[name].values([batch[position][1] or {} for position in positions])
-            for position, fields_or_error in zip(positions, values, strict=True):
-                if isinstance(fields_or_error, Exception):
-                    log.warning("A document goes to %s without keywords: %r", name, fields_or_error)
-                else:
-                    enriched[position] = _with_fields(enriched[position], fields_or_error)
-        yield from enriched
-
-
-def ingest_batches(items: Iterable[Item], whole_text: Callable[[Item], str]) -> Iterator[list[Item]]:
-    """Lists of bounded size, the first of them large enough to learn a profile from."""
-    lists = batches(items, lambda item: [whole_text(item)])
-    first: list[Item] = []
-    for batch in islice(lists, _MOST_BATCHES_HELD):
-        first += batch
-        if len(first) >= SAMPLE_DOCUMENTS:
-            break
-    if first:
-        yield first
-    yield from lists
-
-
-def _source_of(action: Any) -> Mapping[str, Any] | None:
-    if isinstance(action, Mapping):
-        if action.get("_op_type", "index") not in ("index", "create"):
-            return None
-        action = action.get("_source", action)
-    source = json.loads(action) if isinstance(action, str | bytes) else action
-    return source if isinstance(source, Mapping) else None
-
-
-def _with_fields(action: Any, values: dict[str, Any]) -> Any:
-    """A copy, since the caller may use its own again."""
-    if isinstance(action, str):
-        return _with_fields(action.encode(errors="backslashreplace"), values).decode()
-    if isinstance(action, bytes):
-        return writer.with_fields(action, values)
-    if "_source" in action:
-        return {**action, "_source": _with_fields(action["_source"], values)}
-    return {name: value for name, value in {**action, **values}.items() if value is not None or name not in values}

@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from msgspec import Struct
 
-from es_ake.cluster.indices import all_of, count, read_positions, refresh, resolve
-from es_ake.cluster.numbers import SourceParser
+from es_ake.batches import batches
+from es_ake.cluster.indices import all_of, count, read_positions, refresh, resolve_some
 from es_ake.cluster.reader import NO_END, Span
 from es_ake.cluster.sample import sample_sources
 from es_ake.cluster.state import Cursor, Job, State, newest_job
@@ -16,9 +17,8 @@ from es_ake.errors import RefusedError
 from es_ake.worker.fields import Enricher
 from es_ake.worker.lanes import PageSize
 from es_ake.worker.plan import Planner
-from es_ake.worker.report import Counts
 from es_ake.worker.settings import WorkerSettings
-from es_ake.worker.tasks import Outcome, Task
+from es_ake.worker.tasks import Task
 
 PREVIEWED = 300
 SHOWN = 5
@@ -52,8 +52,7 @@ class Preview(Struct):
 def index_status(cluster: Any, index: str) -> Status:
     """Count the documents that are done, stale, failed and skipped. It reads those that the cursor has not passed."""
     cluster = connect(cluster)
-    if not (indices := resolve(cluster, index)):
-        raise RefusedError(f"No index matches {index}.")
+    indices = resolve_some(cluster, index)
     state, positions = State(cluster), read_positions(cluster, index)
     refresh(cluster, [each.name for each in indices])
     jobs = state.jobs(indices)
@@ -92,15 +91,15 @@ def _add(status: Status, task: Task, unread: list[Span], failures: list[Span]) -
 def _outdated(task: Task, enricher: Enricher, spans: list[Span]) -> Counter[bool]:
     """How many documents need a write, by whether they have a hash."""
     outdated: Counter[bool] = Counter()
-    parser, size = SourceParser(task.index.mapping), PageSize(1000)
+    size = PageSize(1000)
     for span in spans:
         while span.after < span.until:
-            hits, reached = task.reader.page(span, size.value)
+            hits, reached = task.reader.bounded_page(span, size.value)
             span = Span(span.shard, reached, span.until)
-            size.adapt(Outcome(reached, Counts(len(hits)), source_bytes=sum(len(hit.source) for hit in hits)))
+            size.adapt(len(hits), sum(len(hit.source) for hit in hits))
             for hit in hits:
                 try:
-                    source, _ = parser.parse(hit.source)
+                    source = enricher.parse(hit.source)
                 except (ValueError, RecursionError):
                     outdated[False] += 1
                     continue
@@ -116,10 +115,14 @@ def preview(cluster: Any, index: str, fields: Sequence[str] = (), **settings: An
     if not (assignments := planner.plan(planner.assign())):
         raise RefusedError(f"No index matches {index}.")
     job = assignments[-1].job
-    enricher, extractor = Enricher(job, assignments[-1].index), planner.jobs.extractor(job)
+    enricher = Enricher(job, assignments[-1].index)
+    sample = sample_sources(cluster, index, job.inputs, PREVIEWED, chosen.query_dsl())
+    texts = ((key, text) for key, source in sample if (text := enricher.text(source)))
     documents: list[dict[str, Any]] = []
-    for key, source in sample_sources(cluster, index, job.inputs, PREVIEWED, chosen.query_dsl()):
-        if (text := enricher.text(source)) and isinstance(values := enricher.values(extractor, [text])[0], dict):
-            documents.append({"id": key, "keywords": values[enricher.names["keywords"]]})
+    for batch in batches(texts, lambda pair: pair[1].parts):
+        extracted = enricher.values(partial(planner.jobs.extractor, job), [text for _, text in batch])
+        for (key, _), values in zip(batch, extracted, strict=True):
+            if values and isinstance(values, dict):
+                documents.append({"id": key, "keywords": values[enricher.names["keywords"]]})
     facets = Counter(value for document in documents for value in document["keywords"]).most_common(FACETS)
     return Preview(len(documents), 0, documents[:SHOWN], [{"value": value, "count": n} for value, n in facets])

@@ -1,6 +1,6 @@
 """Settling an index's job between what it remembers and what the caller asks for."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 import msgspec
@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from es_ake.cluster.state import Job, State
 from es_ake.errors import RefusedError
+from es_ake.files import field_parts
 from es_ake.settings import ExtractorSettings, Settings, Steps
 from es_ake.worker.extractors import MismatchError, checksums_of, differences, forget_extractors, local_extractor
 from es_ake.worker.profiles import Profiles, with_profile
@@ -51,11 +52,11 @@ class JobMaker:
             self._refuse_changes(name, remembered, job, may_differ or settings.force)
         return job
 
-    def with_first_profile(self, job: Job, sample: Iterable[list[str]]) -> Job:
+    def with_first_profile(self, job: Job, sample: Iterable[Mapping[str, Any]]) -> Job:
         """The job with a profile learned from a sample, if that is large enough."""
         from es_ake.training.profiles.untagged import learn_profile
 
-        profile = learn_profile(sample, self.extractor(job))
+        profile = learn_profile(filter(None, (field_parts(each, job.fields) for each in sample)), self.extractor(job))
         return with_profile(job, self.profiles.add(profile)) if profile else job
 
     def lacks_profile(self, job: Job) -> bool:

@@ -4,11 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from es_ake.cluster.indices import Position
-from es_ake.cluster.reader import Span
+from es_ake.cluster.reader import PAGE_BYTES, Span
 from es_ake.cluster.state import Cursor
 from es_ake.worker.tasks import Outcome, Task
 
-PAGE_BYTES = 8_000_000
 PAGE_SECONDS = 2.0
 _GROWTH = 8
 _MOST_FAILED_SPANS = 200
@@ -21,14 +20,13 @@ class PageSize:
         self._most = most
         self.value = min(_GROWTH, most)
 
-    def adapt(self, outcome: Outcome) -> None:
-        if read := outcome.counts.read:
-            fits = read * min(PAGE_BYTES / max(outcome.source_bytes, 1), PAGE_SECONDS / max(outcome.seconds, 1e-6))
+    def adapt(self, read: int, source_bytes: int, seconds: float = 0.0) -> None:
+        """Follow a page that has been dealt with."""
+        if read:
+            by_bytes = read * PAGE_BYTES // max(source_bytes, 1)
             # A slow reply to a short page says more about the network than about the documents.
-            floor = min(_GROWTH, read * PAGE_BYTES // max(outcome.source_bytes, 1))
-            self.value = max(1, min(self._most, max(self.value, read * _GROWTH), max(floor, int(fits))))
-        elif outcome.expired:
-            self.value = max(1, self.value // _GROWTH)
+            by_time = max(_GROWTH, int(read * PAGE_SECONDS / max(seconds, 1e-6)))
+            self.value = max(1, min(self._most, max(self.value, read * _GROWTH), by_bytes, by_time))
 
 
 class Lane:
@@ -85,9 +83,7 @@ class Lane:
         if outcome.reached < span.until:
             self._waiting.append(Span(self.shard, outcome.reached, span.until))
         # Updates, deletes and a query leave gaps, often of millions.
-        if not outcome.expired:
-            per_document = (outcome.reached - span.after) / max(outcome.counts.read, size / _GROWTH)
-            self._spread = max(1.0, per_document)
+        self._spread = max(1.0, (outcome.reached - span.after) / max(outcome.counts.read, size / _GROWTH))
         if not outcome.settled:
             self.failures.append(Span(self.shard, span.after, outcome.reached))
             if len(self.failures) > _MOST_FAILED_SPANS:

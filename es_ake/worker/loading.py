@@ -6,6 +6,7 @@ import logging
 import secrets
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from functools import cached_property, partial
 from typing import Any
 
 from es_ake.cluster import writer
@@ -16,7 +17,7 @@ from es_ake.errors import RefusedError
 from es_ake.files import FileError, Record, field_values
 from es_ake.files.documents import DocumentReader
 from es_ake.files.fields import field_names
-from es_ake.worker.ingest import Ingest, ingest_batches
+from es_ake.worker.ingest import Arrival, Batch, enriched, in_batches
 from es_ake.worker.report import Counts, Failure, Monitor, Report
 from es_ake.worker.settings import WorkerSettings
 
@@ -43,43 +44,56 @@ def load(
     return report
 
 
-def _whole_text(record: Record) -> str:
-    return record.raw.decode("latin-1") if record.raw else str(record.source)
-
-
 class _Loader:
     def __init__(
         self, cluster: Cluster, index: str, id_field: str | None, settings: WorkerSettings, monitor: Monitor
     ) -> None:
         self._cluster, self._index, self._id_field = cluster, index, id_field
         self._settings, self._monitor = settings, monitor
-        self._ingest = Ingest(cluster, index, settings) if settings.fields else None
         # The server's own ids would double a batch whose reply was lost.
         self._new_ids = map(f"{secrets.token_hex(8)}-{{:08d}}".format, itertools.count())
-        self._kind = ""
         self._replaced = 0
 
     def run(self, records: Iterable[Record | FileError]) -> None:
         good = self._good(records)
         if self._settings.fields:
             good = (document.record for document in DocumentReader(good, self._settings.fields))
+        first, batches = in_batches(
+            Arrival(record, self._index, record.raw or json.dumps(record.source).encode()) for record in good
+        )
+        if not first:
+            raise RefusedError("The input holds no documents.")
+        self._check_id_field([each.item.source for each in first])
+        if self._settings.fields:
+            batches = enriched(self._cluster, self._settings, first, batches)
+        self._send(map(self._actions, batches))
+        refresh(self._cluster, [self._index])
+        if self._replaced:
+            log.warning("%s documents replaced others of the same id.", f"{self._replaced:,}")
+
+    def _send(self, batches: Iterator[tuple[list[Record], list[bytes]]]) -> None:
+        send = partial(send_bulk, self._cluster, self._index)
+        # The first goes without a thread, which would keep worker processes from being forked.
+        records, actions = next(batches)
+        self._count(records, send(actions))
         # One batch is on its way while the next is read, and no more, so that the last record of an id wins.
         sender = ThreadPoolExecutor(1)
         sent: tuple[list[Record], Future[list[Item]]] | None = None
         try:
-            for batch in ingest_batches(good, _whole_text):
-                kept, actions = self._actions(batch)
+            for records, actions in batches:
                 if sent:
                     self._count(sent[0], sent[1].result())
-                sent = kept, sender.submit(send_bulk, self._cluster, self._index, actions)
-            if not sent:
-                raise RefusedError("The input holds no documents.")
-            self._count(sent[0], sent[1].result())
+                sent = records, sender.submit(send, actions)
+            if sent:
+                self._count(sent[0], sent[1].result())
         finally:
             sender.shutdown(wait=False)
-        refresh(self._cluster, [self._index])
-        if self._replaced:
-            log.warning("%s documents replaced others of the same id.", f"{self._replaced:,}")
+
+    @cached_property
+    def _action_kind(self) -> str:
+        """Asked for only once the first batch has passed every check, since it makes the index."""
+        create_if_missing(self._cluster, self._index)
+        return "create" if any(each.data_stream for each in resolve(self._cluster, self._index)) else "index"
 
     def _good(self, records: Iterable[Record | FileError]) -> Iterator[Record]:
         for record in records:
@@ -88,16 +102,10 @@ class _Loader:
             else:
                 self._fail(record.place, record.cause)
 
-    def _actions(self, records: list[Record]) -> tuple[list[Record], list[bytes]]:
-        sources = [record.source for record in records]
-        if not self._kind:
-            self._check_id_field(sources)
-        results = self._ingest.values(sources) if self._ingest else [{}] * len(records)
-        if not self._kind:
-            create_if_missing(self._cluster, self._index)
-            self._kind = "create" if any(each.data_stream for each in resolve(self._cluster, self._index)) else "index"
+    def _actions(self, batch: Batch[Record]) -> tuple[list[Record], list[bytes]]:
         kept, actions = [], []
-        for record, values in zip(records, results, strict=True):
+        for arrival in batch:
+            record, values = arrival.item, arrival.values
             if (key := self._id_of(record.source)) is None:
                 self._fail(record.place, f"{self._id_field or '_id'!r} holds no single id of up to 512 bytes")
                 continue
@@ -107,9 +115,8 @@ class _Loader:
                 values = {}
             # The server takes `_id` beside a document, and not in it.
             values = {**values, "_id": None} if "_id" in record.source else values
-            body = writer.with_fields(record.raw or json.dumps(record.source).encode(), values)
             kept.append(record)
-            actions.append(writer.action(self._kind, {"_id": key}, body))
+            actions.append(writer.action(self._action_kind, {"_id": key}, writer.with_fields(arrival.json, values)))
         return kept, actions
 
     def _check_id_field(self, sources: list[dict[str, Any]]) -> None:

@@ -12,11 +12,12 @@ from es_ake.cluster import preflight
 from es_ake.cluster.errors import BlockedError, RejectedError
 from es_ake.cluster.indices import Index, count, refresh, resolve
 from es_ake.cluster.mappings import changes_for, marked_names
-from es_ake.cluster.sample import sample_documents, sample_sources
+from es_ake.cluster.sample import sample_sources
 from es_ake.cluster.state import Job, State, newest_job
 from es_ake.cluster.transport import Cluster, name_lists, path
 from es_ake.errors import RefusedError
 from es_ake.worker.fields import field_names, owners_field
+from es_ake.worker.inputs import check_inputs
 from es_ake.worker.jobs import JobMaker
 from es_ake.worker.profiles import SAMPLE_DOCUMENTS, with_profile
 from es_ake.worker.settings import WorkerSettings
@@ -94,7 +95,8 @@ class Planner:
             for refusal in self.refused.values():
                 if not (safe and isinstance(refusal, BlockedError)):
                     raise refusal
-            self._check_inputs(safe)
+            if safe:
+                self._check_inputs(safe)
         self._learn_profile([each for each in safe if self.jobs.lacks_profile(each.job)])
         return safe
 
@@ -131,19 +133,16 @@ class Planner:
         each.check_fields()
         if in_place:
             preflight.check_rewritable(self.cluster, index, job, probe=each.is_new or self.settings.force)
-        if each.is_new and preflight.hides_fields(index):
+        if each.is_new and index.hides_fields:
             for _, source in sample_sources(self.cluster, index.name, [*names, *ours], _CHECKED_DOCUMENTS):
                 if (name := owners_field(source, [*names, *ours])) and name not in ours:
                     raise RefusedError(preflight.name_in_use(index, name))
 
     def _check_inputs(self, assignments: Sequence[Assignment]) -> None:
-        indices = [each.index for each in assignments]
         known = {name for each in assignments if each.stored for name in each.stored.inputs}
         asked = dict.fromkeys(name for each in assignments for name in each.job.inputs if name not in known)
-        if fields := preflight.unconfirmed_inputs(indices, asked):
-            sample = [source for _, source in sample_sources(self.cluster, self.target, fields, _CHECKED_DOCUMENTS)]
-            preflight.check_inputs(indices, assignments[-1].job, fields, sample)
-        if (query := self.settings.query_dsl()) and indices:
+        check_inputs(self.cluster, self.target, [each.index for each in assignments], assignments[-1].job, asked)
+        if query := self.settings.query_dsl():
             try:
                 count(self.cluster, self.target, query)
             except RejectedError as error:
@@ -155,7 +154,7 @@ class Planner:
         job, documents = lacking[-1].job, count(self.cluster, self.target)
         if documents <= max(each.job.sampled for each in lacking) * _GROWTH_BEFORE_RESAMPLING:
             return
-        sample = sample_documents(self.cluster, self.target, job.fields, SAMPLE_DOCUMENTS)
-        checksum = self.jobs.with_first_profile(job, (parts for parts, _ in sample)).profile
+        sample = sample_sources(self.cluster, self.target, job.fields, SAMPLE_DOCUMENTS)
+        checksum = self.jobs.with_first_profile(job, (source for _, source in sample)).profile
         for each in lacking:
             each.job = replace(with_profile(each.job, checksum), sampled=documents)

@@ -47,8 +47,7 @@ class ProcessPool(Pool):
                 return self._running.submit(task.run, span, size)
             except BrokenExecutor:
                 self.close()
-        if extractor := task.extractor():
-            extractor.warm_up()
+        task.warm_up()
         self._running = Processes(self._workers)
         return self._running.submit(task.run, span, size)
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
-from es_ake.cluster.indices import resolve
+from es_ake.cluster.indices import resolve, resolve_some
 from es_ake.cluster.state import Job, State, StoredProfile
 from es_ake.cluster.transport import connect
 from es_ake.errors import RefusedError
@@ -30,10 +30,11 @@ class Profiles:
     def read(self, checksum: str) -> "Profile":
         from es_ake.profile import Profile
 
-        if checksum in self._unsaved:
-            return self._unsaved[checksum]
+        return self._unsaved.get(checksum) or Profile.from_bytes(self.stored_bytes(checksum))
+
+    def stored_bytes(self, checksum: str) -> bytes:
         if stored := self._state.get(StoredProfile, checksum):
-            return Profile.from_bytes(stored.data)
+            return stored.data
         raise RefusedError("The index's profile is missing from the worker state. Make another with `es-ake learn`.")
 
     def save(self) -> None:
@@ -84,8 +85,7 @@ def _change_jobs(cluster: Any, target: str, change: Callable[[Job, Profiles], Jo
     cluster = connect(cluster)
     state = State(cluster)
     profiles = Profiles(state)
-    if not (indices := resolve(cluster, target)):
-        raise RefusedError(f"No index matches {target}.")
+    indices = resolve_some(cluster, target)
     jobs = state.jobs(indices)
     changed = {index.uuid: change(job or Job(), profiles) for index, job in zip(indices, jobs, strict=True)}
     profiles.save()

@@ -3,75 +3,27 @@
 import logging
 from collections.abc import Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass, field
 from typing import Any
 
 from msgspec.structs import replace
 
-from es_ake.cluster import copying, preflight, writer
+from es_ake.cluster import copying, preflight
 from es_ake.cluster.block import lift, write_block
-from es_ake.cluster.bulk import send_bulk
-from es_ake.cluster.errors import ExternalVersionsError, IndexStoppedError
-from es_ake.cluster.indices import Index, confirm, count, create_if_missing, resolve
-from es_ake.cluster.reader import Hit, Span
-from es_ake.cluster.state import Copy, Job, State, cursor_key
+from es_ake.cluster.errors import ExternalVersionsError
+from es_ake.cluster.indices import Index, confirm, count, create_if_missing, exists, resolve
+from es_ake.cluster.state import Copy, Job, State
 from es_ake.cluster.transport import Cluster, connect, path
+from es_ake.cluster.versions import probe_versions
 from es_ake.errors import AkeError, RefusedError
+from es_ake.worker.copy_task import CopyTask
 from es_ake.worker.enrichment import run_until_caught_up
 from es_ake.worker.plan import Assignment, Planner
-from es_ake.worker.report import Counts, Monitor, Report
+from es_ake.worker.report import Monitor, Report
 from es_ake.worker.runner import Runner
 from es_ake.worker.settings import WorkerSettings
-from es_ake.worker.tasks import Outcome, Task
+from es_ake.worker.tasks import Task
 
 log = logging.getLogger(__name__)
-
-
-@dataclass
-class CopyTask(Task):
-    """Write each document to another index, with its stored bytes, its routing, its version and our fields."""
-
-    dest: Index = field(kw_only=True)
-
-    @property
-    def cursor_key(self) -> str:
-        return cursor_key(self.index, self.dest.uuid)
-
-    @property
-    def written_index(self) -> Index:
-        return self.dest
-
-    def _process(self, hits: list[Hit], span: Span, outcome: Outcome, expires: float) -> None:
-        # A document that cannot be enriched is reported, and is copied all the same.
-        enriching = Outcome(outcome.reached, Counts())
-        changes = self._changes(self._parsed(hits, enriching), enriching)
-        values = {id(document.hit): fields for document, fields in changes}
-        actions = []
-        for hit in hits:
-            if hit.source:
-                actions.append((hit, writer.replacing(hit, values.get(id(hit), {}), keep_version=True)))
-            else:
-                self._fail(outcome, hit, "its _source is not standard JSON")
-        if actions:
-            confirm(self.cluster, self.dest)
-            copying.carry_over_mapping(self.cluster, self.index.name, self.dest.name, unless=self.index.mapping)
-        for _ in self.cluster.attempts():
-            items = send_bulk(self.cluster, self.dest.name, [action for _, action in actions])
-            answers = list(zip(actions, items, strict=True))
-            for (hit, _), item in answers:
-                if not item.error:
-                    outcome.counts.written += 1
-                elif item.status != 409:
-                    self._fail(outcome, hit, item.reason)
-            # The copy's version can be the higher only where the document was deleted and has started over.
-            if not (actions := [pair for pair, item in answers if item.status == 409]):
-                break
-            copying.delete(self.cluster, self.dest.name, [hit for hit, _ in actions])
-        else:
-            raise IndexStoppedError(f"Something else is writing to {self.dest.name}.")
-        reported = {failure.id for failure in outcome.failures}
-        outcome.failures += [failure for failure in enriching.failures if failure.id not in reported]
-        outcome.counts.failed = len(outcome.failures)
 
 
 def reindex(
@@ -121,7 +73,7 @@ def _unblocked(cluster: Cluster, state: State, dest: str) -> Copy | None:
 def _earlier_copy(cluster: Cluster, state: State, dest: str) -> tuple[Copy | None, Index | None]:
     """What an earlier run left."""
     copy = _unblocked(cluster, state, dest)
-    if cluster.find(path(dest, "_settings")) is None:
+    if not exists(cluster, dest):
         return None, None
     made = next(iter(resolve(cluster, dest)), None)
     is_ours = copy and made and (copy.dest_uuid == made.uuid if copy.dest_uuid else not count(cluster, dest))
@@ -136,7 +88,7 @@ def _source_name(cluster: Cluster, source: str, dest: str, alias: str | None) ->
         raise RefusedError(f"reindex copies one ordinary index to another name, and {source} to {dest} is not that.")
     (index,) = indices
     preflight.check_source(index)
-    if preflight.hides_vectors(index):
+    if index.hides_vectors:
         raise RefusedError(f"Searches of {source} leave out its vectors. Copy it with _reindex, and then enrich that.")
     if alias:
         copying.check_alias(cluster, alias, index)
@@ -190,18 +142,18 @@ def _finish(planner: Planner, runner: Runner, task: CopyTask, copy: Copy, alias:
             )
         copying.carry_over_mapping(cluster, source.name, dest.name)
         copying.restore_settings(cluster, source, dest.name)
-        job = replace(task.job, inherited_versions=_inherited_versions(cluster, source, task.job, writes))
+        job = replace(task.job, inherited_versions=_inherited_versions(cluster, source, writes))
         verified = replace(copy, verified_at=copying.writes_taken(cluster, dest))
         state.put({dest.uuid: job, dest.name: verified})
         if alias:
             copying.move_alias(cluster, alias, source, dest.name)
 
 
-def _inherited_versions(cluster: Cluster, source: Index, job: Job, writes: int) -> int:
+def _inherited_versions(cluster: Cluster, source: Index, writes: int) -> int:
     """The copy keeps its source's versions, which must not make it look externally versioned unless the source was."""
     stored = State(cluster).get(Job, source.uuid) or Job()
     try:
-        preflight.probe_versions(cluster, source, stored.inherited_versions)
+        probe_versions(cluster, source, stored.inherited_versions)
     except ExternalVersionsError:
         return 0
     return stored.inherited_versions + writes

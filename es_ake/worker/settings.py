@@ -64,6 +64,8 @@ class WorkerSettings(Settings, frozen=True):
         own = {name: os.fspath(value) if isinstance(value, os.PathLike) else value for name, value in values.items()}
         if isinstance(own.get("fields"), str):
             own["fields"] = [own["fields"]]
+        if hasattr(own.get("query"), "to_dict"):  # A Query or a Search of elasticsearch.dsl, or of its twin.
+            own["query"] = own["query"].to_dict()
         extract = {name: own.pop(name) for name in ExtractorSettings.__struct_fields__ if name in own}
         settings = cls().updated({**own, "extract": merged(own.get("extract", {}), extract)})
         ExtractorSettings().updated(settings.extract)

@@ -4,34 +4,36 @@ from collections.abc import Callable
 from typing import Any
 
 from es_ake.cluster import preflight, writer
+from es_ake.cluster.bulk import Item
 from es_ake.cluster.indices import Index, refresh, resolve
 from es_ake.cluster.mappings import marked_names
 from es_ake.cluster.reader import Hit
+from es_ake.cluster.rewriting import Change, rewrite
 from es_ake.cluster.state import Cursor, Job, State
 from es_ake.cluster.transport import connect
 from es_ake.errors import RefusedError
 from es_ake.worker.enrichment import run_until_caught_up
+from es_ake.worker.fields import Enricher
 from es_ake.worker.profiles import Profiles
 from es_ake.worker.report import Monitor, Report
 from es_ake.worker.runner import Runner
 from es_ake.worker.settings import OutputSettings, WorkerSettings
-from es_ake.worker.tasks import Change, Document, Outcome, Task
+from es_ake.worker.tasks import Outcome, Task
 
 
 class StripTask(Task):
     """Remove every field that is marked as ours."""
 
-    def extractor(self) -> None:
-        return None
+    def warm_up(self) -> None:
+        """It needs no extractor."""
 
-    def _changes(self, documents: list[Document], outcome: Outcome) -> list[Change]:
-        ours = marked_names(self.index.mapping)
-        changes = [(each, dict.fromkeys(name for name in ours if name in each.source)) for each in documents]
-        outcome.counts.unchanged += sum(not values for _, values in changes)
-        return [(document, values) for document, values in changes if values]
+    def _changes(self, hits: list[Hit], outcome: Outcome) -> list[Change]:
+        documents = list(self._documents(Enricher(self.job, self.index), hits, outcome))
+        outcome.counts.unchanged += sum(not ours for _, ours in documents)
+        return [(hit, dict.fromkeys(ours)) for hit, ours in documents if ours]
 
-    def _updating(self, hit: Hit, values: dict[str, Any]) -> bytes:
-        return writer.removing(hit, list(values))
+    def _write(self, changes: list[Change]) -> list[Item]:
+        return rewrite(self.cluster, self.index, changes, self.job.keeps_versions, writer.removing)
 
 
 def strip(

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from es_ake.cluster.numbers import SourceParser
+from es_ake.cluster.numbers import NumberCheck
 from es_ake.cluster.transport import path
 from es_ake.cluster.writer import with_fields
 
@@ -34,7 +34,7 @@ MAPPING = {
     ],
 )
 def test_only_a_changed_value_or_term_is_harm(source, field):
-    assert SourceParser(MAPPING).parse(source)[1] == field
+    assert NumberCheck(MAPPING).harmed_field(source) == field
 
 
 def test_the_server_leaves_alone_whatever_is_judged_safe(cluster, indices):
@@ -56,7 +56,7 @@ def test_the_server_leaves_alone_whatever_is_judged_safe(cluster, indices):
     sources = [f'{{"{name}":{spelling}}}'.encode() for name in ("price", "code") for spelling in spellings]
     index = indices.create(sources, mappings={"dynamic": False})
     indices.put(index, [{"doc": {"x": 1}}] * len(sources), "update")
-    safe = [(key, source) for key, source in enumerate(sources) if not SourceParser(MAPPING).parse(source)[1]]
+    safe = [(key, source) for key, source in enumerate(sources) if not NumberCheck(MAPPING).harmed_field(source)]
     assert 30 < len(safe) < len(sources)
     for key, source in safe:
         as_number = str if b"code" in source else Decimal
@@ -70,7 +70,7 @@ VALUES = st.recursive(
 )
 
 
-@given(st.dictionaries(st.text("abc", min_size=1), VALUES), st.sampled_from([None, 2]))
+@given(st.dictionaries(TEXTS, VALUES), st.sampled_from([None, 2]))
 def test_setting_a_field_keeps_every_other_on_one_line(source, indent):
     before = json.dumps(source, indent=indent).encode()
     after = with_fields(msgspec.Raw(before), {"new": ["x"]})

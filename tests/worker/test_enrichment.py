@@ -1,4 +1,5 @@
 import time
+from datetime import date
 
 import pytest
 
@@ -36,7 +37,7 @@ def test_force_rewrites_everything_once(cluster, indices):
     index = indices.create(documents(10))
     enrich(cluster, index, TEXT)
     assert enrich(cluster, index, force=True).written == 10
-    assert {hit["_version"] for hit in indices.hits(index).values()} == {3}
+    assert {hit["_seq_no"] for hit in indices.hits(index).values()} == set(range(20, 30))
 
 
 def test_other_settings_are_refused_until_meant(cluster, indices):
@@ -171,6 +172,13 @@ def test_a_filtered_run_does_not_make_a_full_one_skip(cluster, indices):
     assert enrich(cluster, index, TEXT, query="n:<5").written == 5
     assert enrich(cluster, index, query='{"query": {"term": {"n": 9}}}').written == 1
     assert enrich(cluster, index).written == 14
+
+
+def test_a_query_may_be_built_with_the_clients_dsl(cluster, indices):
+    dsl = pytest.importorskip("elasticsearch.dsl")
+    index = indices.create([{"text": sentence(n), "day": f"2024-01-0{n + 1}"} for n in range(5)])
+    assert enrich(cluster, index, TEXT, query=dsl.Q("range", day={"lt": date(2024, 1, 3)})).written == 2
+    assert enrich(cluster, index, query=dsl.Search().filter("term", day=date(2024, 1, 5))).written == 1
 
 
 def test_a_filtered_alias_keeps_to_its_documents(cluster, indices):

@@ -67,12 +67,13 @@ WRITE_FAULTS = [
     [("reads_documents", fault) for fault in ANY_FAULTS + READ_FAULTS]
     + [("writes_documents", fault) for fault in ANY_FAULTS + WRITE_FAULTS],
 )
-def test_each_fault_is_ridden_out(indices, proxy, kind, fault):
+@pytest.mark.parametrize("versions", ["check", "ignore"])
+def test_each_fault_is_ridden_out(indices, proxy, kind, fault, versions):
     index = indices.create(documents(6))
     proxy.once(lambda request: getattr(request, kind), fault)
-    assert enrich(proxy.url, index, TEXT).failed == 0
+    assert enrich(proxy.url, index, TEXT, versions=versions).failed == 0
     assert not wrong_documents(indices, index)
-    assert {hit["_version"] for hit in indices.hits(index).values()} == {2}
+    assert max(hit["_seq_no"] for hit in indices.hits(index).values()) == 11  # Each was written once.
 
 
 def test_a_cluster_that_keeps_rejecting_ends_the_run_and_loses_nothing(cluster, indices, proxy):
@@ -101,6 +102,15 @@ def test_large_documents_come_in_small_pages(indices, proxy, monkeypatch):
     index = indices.create({n: {"text": sentence(n), "padding": "x " * 5000} for n in range(40)})
     assert enrich(proxy.url, index, TEXT).written == 40
     assert max(msgspec.json.decode(each.body)["size"] for each in proxy.requests if each.reads_documents) < 10
+
+
+def test_a_sudden_run_of_large_documents_is_cut_short(cluster, indices, proxy, monkeypatch):
+    monkeypatch.setattr("es_ake.cluster.reader.PAGE_BYTES", 100_000)
+    large = {key: {**each, "padding": "x" * 10_000} for key, each in documents(300, start=650).items()}
+    index = indices.create(documents(650) | large)
+    assert enrich(proxy.url, index, TEXT).written == 950
+    assert max(msgspec.json.decode(each.body)["size"] for each in proxy.requests if each.reads_documents) == 101
+    assert max(each.body.count(b"padding") for each in proxy.requests if each.writes_documents) <= 10
 
 
 def test_ctrl_c_stops_the_run_and_the_next_resumes(cluster, server_url, indices):

@@ -1,18 +1,22 @@
 """Each way in which writing a field back can damage a document, most of them with status 200."""
 
+import time
+
 import pytest
 
 from es_ake import AkeError, RefusedError, connect, enrich, strip
 from es_ake.cluster.errors import ResponseError
-from es_ake.cluster.indices import resolve
+from es_ake.cluster.indices import Index, resolve
 from es_ake.cluster.state import State
 from es_ake.cluster.transport import path
+from es_ake.cluster.versions import obstacle_to_keeping
 from tests.proxy import error
 from tests.worker.support import documents, matches, owners_part, sentence, stored_bytes, wrong_documents
 
 TEXT = ["text"]
 NUMBERS = b'{"text": "Solar panels", "code": 1.10, "big": 12345678901234567.89, "raw": {"huge": 1e400}, "none": null}'
 NUMBER_FIELDS = {"code": {"type": "keyword"}, "raw": {"type": "object", "enabled": False}}
+BOTH_WAYS = pytest.mark.parametrize("versions", ["check", "ignore"], ids=["whole", "update"])
 
 
 def refused(cluster, indices, index, message, **settings):
@@ -29,9 +33,10 @@ def test_an_index_with_fields_left_out_of_source_is_refused(cluster, indices, so
     assert matches(indices, index, {"term": {"n": 1}}) == ["1"]
 
 
-def test_numbers_keep_their_values_and_terms_through_enrich_and_strip(cluster, indices):
+@BOTH_WAYS
+def test_numbers_keep_their_values_and_terms_through_enrich_and_strip(cluster, indices, versions):
     index = indices.create([NUMBERS], mappings={"properties": NUMBER_FIELDS})
-    for run in (lambda: enrich(cluster, index, TEXT), lambda: strip(cluster, index)):
+    for run in (lambda: enrich(cluster, index, TEXT, versions=versions), lambda: strip(cluster, index)):
         assert run().written == 1
         stored = stored_bytes(cluster, index, "0")
         assert all(part in stored for part in (b"1.10", b"12345678901234567.89", b"1e400", b'"none":null'))
@@ -51,16 +56,17 @@ def test_no_ingest_pipeline_runs_again(cluster, indices, counting_pipeline, kind
     assert matches(indices, index, {"exists": {"field": "runs"}}) == []
 
 
-def test_a_user_who_cannot_see_every_field_writes_no_whole_document(indices, proxy):
+@BOTH_WAYS
+def test_a_user_who_cannot_see_every_field_writes_no_whole_document(indices, proxy, versions):
     index = indices.create([NUMBERS], mappings={"properties": NUMBER_FIELDS})
     denial = {"items": [{"update": error(400, "security_exception", "field level security is enabled")[1]}]}
-    proxy.intercept = lambda request: (200, denial) if request.writes_documents and b"doc" in request.body else None
+    proxy.intercept = lambda request: (200, denial) if request.probes_updates else None
     with pytest.raises(RefusedError, match="field level security"):
-        enrich(proxy.url, index, TEXT)
+        enrich(proxy.url, index, TEXT, versions=versions)
     assert stored_bytes(indices.cluster, index, "0") == NUMBERS
 
 
-@pytest.mark.parametrize("version", [2, 5, 1_700_000_000_000])
+@pytest.mark.parametrize("version", [0, 2, 5, 1_700_000_000_000])
 def test_external_versions_are_refused_or_kept(cluster, indices, version):
     index = indices.create(shards=2)
     indices.put(index, documents(40), version=version, version_type="external")
@@ -93,15 +99,83 @@ def test_versions_are_not_kept_where_a_deletion_is_soon_forgotten(cluster, indic
     refused(cluster, indices, index, "gc_deletes", versions="keep")
 
 
-def test_a_versioned_write_that_waited_too_long_is_read_again(indices, proxy, monkeypatch):
+def test_versions_too_small_to_detect_are_kept_by_default(cluster, indices):
+    index = indices.create()
+    for version in (1, 2, 3):
+        indices.put(index, documents(5), version=version, version_type="external")
+        assert enrich(cluster, index, TEXT).written == 5
+    strip(cluster, index)
+    indices.put(index, documents(5), version=4, version_type="external")
+
+
+@pytest.mark.parametrize("settings", [{"gc_deletes": "0s"}, {"gc_deletes": "900ms"}])
+def test_where_versions_cannot_be_kept_the_sequence_number_guards_the_write(cluster, indices, proxy, settings):
+    assert enrich(proxy.url, indices.create(documents(3), settings=settings), TEXT).written == 3
+    assert [each.body.count(b"if_seq_no") for each in proxy.requests if each.writes_documents] == [3]
+
+
+def test_a_hit_that_is_older_than_a_forgotten_deletion_is_not_written(cluster, indices, proxy):
     index = indices.create(documents(3))
-    limit = iter([-1])
-    monkeypatch.setattr("es_ake.worker.tasks.Task._deadline", lambda _, started: started + next(limit, 30))
-    assert enrich(proxy.url, index, TEXT, versions="keep").written == 3
-    assert sum(each.reads_documents for each in proxy.requests) > 1
+
+    def read_then_start_over(request):
+        reply = request.forward()
+        cluster.request("PUT", path(index, "_settings"), {"gc_deletes": "0s"})
+        for key in "12":
+            cluster.request("DELETE", path(index, "_doc", key))
+        time.sleep(0.6)
+        indices.put(index, {"2": {"text": "Tidal energy."}})
+        cluster.request("POST", path(index, "_flush"))
+        cluster.request("PUT", path(index, "_settings"), {"gc_deletes": None})
+        return reply
+
+    proxy.once(lambda request: request.reads_documents, read_then_start_over)
+    assert enrich(proxy.url, index, TEXT).conflicts == 2
+    assert {key: hit["_version"] for key, hit in indices.hits(index).items()} == {"0": 1, "2": 1}
+    assert indices.sources(index)["2"]["text"] == "Tidal energy."
+    assert not any(b'"_id":"1"' in each.body for each in proxy.requests if each.writes_documents)
 
 
-@pytest.mark.parametrize("versions", ["check", "keep"])
+def test_a_document_deleted_at_its_own_version_stays_deleted(cluster, indices, proxy):
+    index = indices.create(documents(2))
+
+    def delete(_):
+        cluster.request("DELETE", path(index, "_doc", "1"), version=1, version_type="external_gte")
+
+    proxy.once(lambda request: request.writes_documents, delete)
+    assert enrich(proxy.url, index, TEXT).conflicts == 1
+    assert list(indices.hits(index)) == ["0"]
+
+
+def test_a_rejected_write_is_not_sent_again_once_its_document_has_changed(indices, proxy):
+    index = indices.create(documents(1))
+
+    def change_and_reject(_):
+        indices.put(index, [{"text": "Tidal energy."}], version=1, version_type="external_gte")
+        return error(503, "unavailable_shards_exception")
+
+    proxy.once(lambda request: request.writes_documents, change_and_reject)
+    enrich(proxy.url, index, TEXT)
+    assert indices.sources(index)["0"]["text"] == "Tidal energy."
+
+
+def test_a_final_pipeline_added_during_the_run_never_runs(cluster, indices, proxy, counting_pipeline):
+    index, setting = indices.create(documents(3)), {"final_pipeline": counting_pipeline}
+    proxy.once(
+        lambda each: each.reads_documents, lambda _: cluster.send("PUT", path(index, "_settings"), setting) and None
+    )
+    with pytest.raises(RefusedError, match="changed during the run"):
+        enrich(proxy.url, index, TEXT)
+    assert enrich(cluster, index).written == 3
+    assert matches(indices, index, {"exists": {"field": "runs"}}) == []
+
+
+@pytest.mark.parametrize(("created", "hidden"), [("8536000", False), ("9039000", True), (None, True)])
+def test_vectors_are_taken_for_hidden_unless_the_version_returns_them(created, hidden):
+    index = Index("a", {"index.version.created": created}, {"properties": {"v": {"type": "dense_vector"}}})
+    assert bool(obstacle_to_keeping(index)) == hidden
+
+
+@BOTH_WAYS
 def test_writes_between_our_read_and_our_write_win(cluster, indices, proxy, versions):
     index = indices.create(documents(4))
 
@@ -181,7 +255,8 @@ def test_the_owners_field_of_our_name_is_left_alone(cluster, indices, mappings):
     assert indices.sources(index)["0"] == {"text": sentence(0), "ake_keywords": ["featured"]}
 
 
-def test_odd_json_fails_alone_or_goes_through_untouched(cluster, indices):
+@BOTH_WAYS
+def test_odd_json_fails_alone_or_goes_through_untouched(cluster, indices, versions):
     half_emoji = rb'{"text": "Solar panels \ud83d", "big": 0.12345678901234567890}'
     index = indices.create([half_emoji, {"text": sentence(1)}])
     try:
@@ -189,7 +264,7 @@ def test_odd_json_fails_alone_or_goes_through_untouched(cluster, indices):
         commented = 1
     except (AssertionError, ResponseError):
         commented = 0
-    report = enrich(cluster, index, TEXT)
+    report = enrich(cluster, index, TEXT, versions=versions)
     assert (report.written, report.failed) == (2, commented)
     assert rb'"Solar panels \ud83d"' in stored_bytes(cluster, index, "0")
 

@@ -1,5 +1,7 @@
 import copy
 import json
+import uuid
+from datetime import date
 
 import pytest
 from opensearchpy import OpenSearch, helpers
@@ -65,6 +67,34 @@ def test_enrich_rewrites_nothing_after_loading_with_fields(cluster, indices, rec
     assert enrich(cluster, index).written == 0
     assert not wrong_documents(indices, index, top=4)
     assert (index_profile(cluster, index) is not None) == has_profile
+
+
+def test_several_processes_load_the_same_keywords_and_the_last_record_of_an_id_wins(
+    cluster, indices, records, monkeypatch
+):
+    monkeypatch.setattr("es_ake.worker.ingest.BATCH_DOCUMENTS", 20)
+    index, lines = indices.name(), [{"text": sentence(n), "n": n % 70} for n in range(210)]
+    assert load(cluster, index, records(lines), TEXT, id_field="n", workers=2).written == 210
+    assert [owners_part(indices.sources(index)[key]) for key in ("0", "69")] == [lines[140], lines[209]]
+    assert not wrong_documents(indices, index)
+    assert enrich(cluster, index).written == 0
+
+
+def test_several_processes_serve_a_client_and_actions_for_several_indices(cluster, indices, client, monkeypatch):
+    monkeypatch.setattr("es_ake.worker.ingest.BATCH_DOCUMENTS", 20)
+    names = indices.name(), indices.name()
+    actions = [{"_index": names[n % 2], "_id": n, "text": sentence(n)} for n in range(150)]
+    enriched = list(enrich_actions(client, actions, fields=TEXT, workers=2))
+    assert list(map(owners_part, enriched)) == actions
+    helpers.bulk(client, enriched)
+    assert not any(wrong_documents(indices, name) for name in names)
+
+
+def test_an_actions_text_is_what_the_client_will_send(cluster, indices, client):
+    index = indices.name()
+    actions = [{"_id": "1", "routing": "not text", "text": (sentence(0), date(2024, 5, 1)), "id": uuid.UUID(int=1)}]
+    helpers.bulk(client, enrich_actions(client, actions, index, ["text", "id", "routing"]), index=index)
+    assert enrich(cluster, index).unchanged == 1
 
 
 def test_ingest_is_the_safe_route_for_a_partial_source(cluster, indices, records):

@@ -68,7 +68,7 @@ def test_a_pattern_gains_and_loses_indices_and_an_unsafe_one_is_left_out(cluster
         unsafe = indices.create(documents(2), mappings={"_source": {"excludes": ["n"]}})
         indices.create(documents(3), name=first)
         eventually(lambda: monitor.report.written == 5 and list(monitor.report.left_out) == [unsafe])
-    assert {hit["_version"] for hit in indices.hits(unsafe).values()} == {1}
+    assert {hit["_seq_no"] for hit in indices.hits(unsafe).values()} == {0, 1}
 
 
 def test_a_watcher_follows_new_settings_and_does_not_undo_a_strip(cluster, indices):

@@ -1,0 +1,67 @@
+"""Keywords for the actions that a program gives to a client's bulk helpers."""
+
+import json
+import logging
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, TypeVar
+
+from elasticsearch.helpers import expand_action
+from elasticsearch.serializer import JsonSerializer
+
+from es_ake.cluster import writer
+from es_ake.cluster.transport import connect
+from es_ake.errors import RefusedError
+from es_ake.worker.ingest import Arrival, enriched, in_batches
+from es_ake.worker.settings import WorkerSettings
+
+log = logging.getLogger(__name__)
+
+Action = TypeVar("Action")
+
+
+def enrich_actions(
+    cluster: Any, actions: Iterable[Action], index: str | None = None, fields: Sequence[str] = (), **settings: Any
+) -> Iterator[Action]:
+    """Add keywords to the actions given to `elasticsearch.helpers.bulk`, or to its OpenSearch twin.
+
+    `index` is for actions that name none. Updates and deletes pass unchanged, and so does a document whose extraction
+    fails. The other arguments are `enrich`'s.
+    """
+    cluster, chosen = connect(cluster), WorkerSettings.of({**settings, "fields": fields})
+    for batch in enriched(cluster, chosen, *in_batches(_arrival(action, index) for action in actions)):
+        for arrival in batch:
+            if isinstance(arrival.values, Exception):
+                log.warning("A document goes to %s without keywords: %r", arrival.target, arrival.values)
+                yield arrival.item
+            else:
+                yield _with_fields(arrival.item, arrival.values) if arrival.values else arrival.item
+
+
+def _arrival(action: Any, index: str | None) -> Arrival[Any]:
+    """The action's document as the server will get it, so that `enrich` finds the same text there."""
+    header, source = expand_action(action) if isinstance(action, dict | str | bytes) else ({}, None)
+    if (metadata := header.get("index", header.get("create"))) is None:
+        return Arrival(action, None, b"")
+    if not (target := metadata.get("_index", index)):
+        raise RefusedError("An action names no _index. Pass index= to enrich_actions as well as to bulk.")
+    text = source if isinstance(source, str | bytes) else json.dumps(source, default=_as_clients_send_it)
+    return Arrival(action, target, text if isinstance(text, bytes) else text.encode(errors="backslashreplace"))
+
+
+def _as_clients_send_it(value: Any) -> Any:
+    """Dates, UUIDs, decimals and the types of numpy and pandas. What only a custom serialiser knows holds no text."""
+    try:
+        return JsonSerializer().default(value)
+    except TypeError:
+        return None
+
+
+def _with_fields(action: Any, values: dict[str, Any]) -> Any:
+    """A copy, since the caller may use its own again."""
+    if isinstance(action, str):
+        return _with_fields(action.encode(errors="backslashreplace"), values).decode()
+    if isinstance(action, bytes):
+        return writer.with_fields(action, values)
+    if "_source" in action:
+        return {**action, "_source": _with_fields(action["_source"], values)}
+    return {name: value for name, value in {**action, **values}.items() if value is not None or name not in values}
