@@ -14,13 +14,9 @@ _LEAST_WEIGHT = 0.34
 """Half the words of a long text are mentioned once and late. Their cues cost more time than they are worth."""
 
 
+@kernel
 def bags_of(tokens: Tokens) -> Bags:
     """Each text's distinct content words, weighed by the logarithm of their count. Early mentions count more."""
-    return Bags(*_bags(tokens))
-
-
-@kernel
-def _bags(tokens: Tokens) -> tuple[Array, Array, Array]:
     words, word_ids, uses = tokens.words, tokens.word_ids, tokens.uses
     hashes, weights = np.empty(len(uses), np.uint64), np.zeros(len(uses), np.float32)
     bounds, count = np.zeros(len(tokens.bounds), np.int64), 0
@@ -39,7 +35,7 @@ def _bags(tokens: Tokens) -> tuple[Array, Array, Array]:
         bounds[text + 1] = count
     for place in range(count):
         weights[place] = np.log(np.float32(1) + weights[place])
-    return hashes[:count], weights[:count], bounds
+    return Bags(hashes[:count], weights[:count], bounds)
 
 
 @inlined

@@ -1,12 +1,11 @@
-"""The inputs of the tuned network. A profile stores their names, so one that changes its meaning needs a new name."""
-
-from typing import NamedTuple, Self
+"""The inputs of the taught network. A profile stores their names, so one that changes its meaning needs a new name."""
 
 import numpy as np
 
-from es_ake.kernels import Array, find_slot, inlined, kernel, slots_of
+from es_ake.kernels import Array, find_slot, inlined, kernel
 from es_ake.methods.default.meaning import COLUMN
-from es_ake.profile.habits import CHOSEN, EXPECTED, SEEN, Tallies
+from es_ake.methods.taught.lessons import Lessons
+from es_ake.methods.taught.pool import Shortlisted
 from es_ake.text.batch import Tokens
 from es_ake.text.phrases import NONE, Phrases
 
@@ -17,74 +16,31 @@ _OWN = [
     "cue", "relative cue", "best cue", "words present", "weakest word",
     "has a synonym", "synonym odds", "in Wikipedia", "in a thesaurus", "preferred",
 ]  # fmt: skip
-_WANTED = [
+_BORROWED = [
     "count", "whole count", "in the title", "after a cue", "once", "relative count", "first token", "whole",
     "inside longer", "one word", "two words", "words", "has connector", "plural", "capitalised", "acronym", "hyphen",
     "opens with adjective", "closes with name", "mean zipf", "enclosed", "like the topic",
 ]  # fmt: skip
-_BORROWED = [name for name in _WANTED if name in COLUMN]
 INPUTS = [*_OWN, *_BORROWED]
+USUAL_LOG_ODDS = -2.5
+"""The default's log-odds are measured from this."""
 
 _OWN_WIDTH = len(_OWN)
 _COLUMNS = np.array([COLUMN[name] for name in _BORROWED])
 _MENTIONS, _TAG, _WORDS, _CUE, _SYNONYM, _MATCHES = map(
     _OWN.index, ("tag mentions", "tag", "first word surprise", "cue", "has a synonym", "in Wikipedia")
 )
-_PRIOR_COUNT = 0.5
+_UNLISTED_ODDS, _LEAST_CHANCE = -1.5, 1e-4
 _LOGS = np.log1p(np.arange(1024), dtype=np.float32)
 
 
-class Record(NamedTuple):
-    """Tallies made ready for look-ups. The last row is for what has none."""
-
-    slots: Array
-    rows: Array
-    counts: Array
-    surprises: Array
-    """The logarithm of how much more often than expected each was chosen."""
-
-    @classmethod
-    def of(cls, tallies: Tallies) -> Self:
-        """Index tallies."""
-        counts = np.pad(tallies.counts, ((0, 1), (0, 0)))
-        surprises = np.log((counts[:, CHOSEN] + _PRIOR_COUNT) / (counts[:, EXPECTED] + _PRIOR_COUNT))
-        return cls(*slots_of(tallies.hashes), counts.astype(np.int32), surprises)
-
-
-class Shortlisted(NamedTuple):
-    """What the default ranker knows of each row of its shortlist."""
-
-    records: Array
-    features: Array
-    odds: Array
-    matches: tuple[Array, Array, Array]
-
-
-def describe(
-    pool: Array,
-    bounds: Array,
-    tokens: Tokens,
-    default: Shortlisted,
-    found: Phrases,
-    tables: tuple[Array, Record, Record],
-) -> Array:
-    """The INPUTS of each candidate. `tables` are the tags' counts, and the records of phrases and of words."""
-    return _describe(pool, bounds, tokens, default, _COLUMNS, found, *tables)
-
-
 @kernel
-def _describe(
-    pool: Array,
-    bounds: Array,
-    tokens: Tokens,
-    default: Shortlisted,
-    columns: Array,
-    found: Phrases,
-    tag_counts: Array,
-    phrases: Record,
-    words: Record,
-) -> Array:
-    inputs = np.zeros((len(pool), _OWN_WIDTH + len(columns)), np.float32)
+def describe(
+    pool: Array, bounds: Array, tokens: Tokens, default: Shortlisted, found: Phrases, lessons: Lessons
+) -> tuple[Array, Array]:
+    """The INPUTS of each candidate, and the default's log-odds as one column of signals."""
+    inputs, odds = np.zeros((len(pool), _OWN_WIDTH + len(_COLUMNS)), np.float32), np.empty((len(pool), 1), np.float32)
+    tag_counts, words, word_slots, matches = lessons.tag_counts, lessons.words, lessons.words["hash"], default.matches
     for text in range(len(bounds) - 1):
         begin = tokens.bounds[text]
         length = _log(tokens.bounds[text + 1] - begin)
@@ -97,28 +53,37 @@ def _describe(
                 own[_MENTIONS], own[_MENTIONS + 2] = _log(phrase.count), phrase.length
                 own[_MENTIONS + 1] = _log(min(found.mentions[phrase.first_mention].start - begin, len(_LOGS) - 1))
             if not own[1]:
-                phrase = found.records[candidate.found] if row == NONE else default.records[row]
-                _describe_words(tokens, words, phrase.start, phrase.length, own)
+                phrase = found.records[candidate.found] if row == NONE else default.records[default.members[row]]
+                _describe_words(tokens, words, word_slots, phrase.start, phrase.length, own)
 
-            known = phrases.rows[find_slot(phrases.slots, candidate.hash)]
-            chosen = phrases.counts[known, CHOSEN]
             if tag != NONE:
-                own[_TAG], own[_TAG + 1], own[_TAG + 2] = 1, _log(tag_counts[tag]), _log(tag_counts[tag] - chosen)
-            own[_TAG + 3], own[_TAG + 4] = _log(phrases.counts[known, SEEN]), _log(chosen)
-            own[_TAG + 5] = phrases.surprises[known]
+                own[_TAG], own[_TAG + 1] = 1, _log(tag_counts[tag])
+                own[_TAG + 2] = _log(tag_counts[tag] - candidate.chosen)
+            own[_TAG + 3], own[_TAG + 4], own[_TAG + 5] = (
+                _log(candidate.seen),
+                _log(candidate.chosen),
+                candidate.surprise,
+            )
 
             if candidate.cue > 0:
                 own[_CUE], own[_CUE + 1] = np.sqrt(candidate.cue), candidate.cue / candidate.best_cue
             own[_CUE + 2] = np.sqrt(candidate.best_cue)
             own[_CUE + 3], own[_CUE + 4] = candidate.words_present, candidate.weakest_word
             if candidate.synonym != NONE:
-                own[_SYNONYM], own[_SYNONYM + 1] = 1, default.odds[candidate.synonym]
+                own[_SYNONYM], own[_SYNONYM + 1] = 1, _odds(default.scores[candidate.synonym])
+            odds[place, 0] = _UNLISTED_ODDS if row == NONE else _odds(default.scores[row])
             if row != NONE:
-                for offset in range(len(default.matches)):
-                    own[_MATCHES + offset] = default.matches[offset][row]
-                for offset in range(len(columns)):
-                    own[_OWN_WIDTH + offset] = default.features[row, columns[offset]]
-    return inputs
+                own[_MATCHES], own[_MATCHES + 1] = matches.in_wikipedia[row], matches.thesaurus[row] >= 0
+                own[_MATCHES + 2] = matches.is_preferred[row]
+                for offset in range(len(_COLUMNS)):
+                    own[_OWN_WIDTH + offset] = default.features[row, _COLUMNS[offset]]
+    return inputs, odds
+
+
+@inlined
+def _odds(score: float) -> float:
+    chance = min(max(score, _LEAST_CHANCE), 1 - _LEAST_CHANCE)
+    return float(np.log(chance / (1 - chance)) - USUAL_LOG_ODDS)
 
 
 @inlined
@@ -127,10 +92,10 @@ def _log(count: int) -> float:
 
 
 @inlined
-def _describe_words(tokens: Tokens, words: Record, start: int, length: int, own: Array) -> None:
+def _describe_words(tokens: Tokens, words: Array, slots: Array, start: int, length: int, own: Array) -> None:
     for token in range(start, start + length):
         hashed = tokens.words[tokens.word_ids[token]].key_hash
-        surprise = words.surprises[words.rows[find_slot(words.slots, hashed)]]
+        surprise = words[find_slot(slots, hashed)].surprise
         if token == start:
             own[_WORDS] = own[_WORDS + 3] = surprise
         own[_WORDS + 1] = surprise

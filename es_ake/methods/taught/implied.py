@@ -1,13 +1,13 @@
-"""Tags that a text implies but does not contain, as rows of a shortlist, so that they are selected like any other."""
+"""Known and implied tags as rows of a shortlist, so that they are selected like any other phrase."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from es_ake.kernels import Array
-from es_ake.methods.base import Matcher, Matches, Shortlist
-from es_ake.text.phrases import Phrases
+from es_ake.kernels import Array, inlined, kernel
+from es_ake.methods.base import Shortlist
+from es_ake.text.phrases import MENTION, NONE, PHRASE, Phrases
 from es_ake.text.words import key_lines
 
 
@@ -20,40 +20,94 @@ class Label(NamedTuple):
     spelling: str
 
 
+class Pool(NamedTuple):
+    """A batch's candidates, and where they came from."""
+
+    candidates: Array
+    bounds: Array
+    default: Shortlist
+    found: Phrases
+    tags: Sequence[Label]
+    preferred: dict[int, Label]
+    """For the default's rows that are synonyms."""
+
+
 class Extended(Shortlist):
-    """Rows of a first shortlist, and labels that were not on it. A label whose phrase has no mention is implied."""
+    """Rows of the default's shortlist, and labels that were not on it. A label without a mention is implied."""
 
-    def __init__(self, first: Shortlist, origins: Array, phrases: Phrases, labels: dict[int, Label]) -> None:
-        """For each of `phrases`, `origins` has its row on the first shortlist, or else `labels` has its label."""
-        super().__init__(first.batch, phrases, np.arange(len(origins), dtype=np.int32), phrases.bounds)
-        self.records, self.labels, self._origins = phrases.records, labels, origins
-        self._added = np.fromiter(labels, np.int32, len(labels))
-        first_keys = [*first.keys, ""]
-        self.keys = [first_keys[origin] for origin in origins.tolist()]
-        for row, label in labels.items():
-            self.keys[row] = label.key
+    def __init__(self, pool: Pool, kept: Array) -> None:
+        """`kept` are positions in the pool, in order."""
+        candidates, bounds, default, found, tags, preferred = pool
+        bounds, records, mentions, members, origins = _kept_phrases(
+            candidates, bounds, kept, default.phrases, default.members, found
+        )
+        super().__init__(default.batch, Phrases(bounds, records, mentions, found.mentions_at), members, bounds)
+        self.keys, self._implied = [], {}
+        keys, stems = default.keys, self.stems
+        for row, (origin, tag, synonym, count) in enumerate(origins.tolist()):
+            if origin != NONE:
+                self.keys.append(keys[origin])
+                continue
+            label = preferred[synonym] if tag == NONE else tags[tag]
+            self.keys.append(label.key)
+            if not count:
+                stems[row], self._implied[row] = label.hash, label.spelling
         self.key_lines = key_lines(self.keys)
-        implied = (self.records["count"] == 0).nonzero()[0]
-        self.stems[implied] = [labels[row].hash for row in implied.tolist()]
-
-    def matches(self, first: Matches, match: Matcher) -> Matches:
-        """What the vocabularies say of each row. Only the labels have to be looked up."""
-        added = Shortlist(self.batch, self.phrases, self._added, self._added.searchsorted(self.bounds))
-        added.keys = [label.key for label in self.labels.values()]
-        added.key_lines = key_lines(added.keys)
-        places = self._origins.copy()
-        places[self._added] = np.arange(-len(self._added), 0)
-        return Matches(*(np.concatenate(columns)[places] for columns in zip(first, match(added), strict=True)))
 
     def wordings(self, rows: Array) -> tuple[list[str], Sequence[int | None], Sequence[int | None]]:
         """An implied row has its label's spelling, and no offsets."""
-        is_implied = self.records["count"][rows] == 0
-        mentioned = super().wordings(rows[~is_implied])
-        if not is_implied.any():
-            return mentioned
-        columns = np.full((3, len(rows)), None, object)
-        for column, values in zip(columns, mentioned, strict=True):
-            column[~is_implied] = values
-        columns[0, is_implied] = [self.labels[row].spelling for row in rows[is_implied].tolist()]
-        wordings, starts, ends = columns.tolist()
+        wordings, mention_starts, mention_ends = super().wordings(rows)
+        starts, ends = list(mention_starts), list(mention_ends)
+        for place, row in enumerate(rows.tolist() if self._implied else ()):
+            if row in self._implied:
+                wordings[place], starts[place], ends[place] = self._implied[row], None, None
         return wordings, starts, ends
+
+
+@kernel
+def _kept_phrases(
+    candidates: Array, pool_bounds: Array, kept: Array, screened: Phrases, members: Array, found: Phrases
+) -> tuple[Array, Array, Array, Array, Array]:
+    """The bounds, records, mentions and members of a shortlist; and each row's `row`, `tag`, `synonym` and count."""
+    records, mentions = np.zeros(len(kept), PHRASE), np.empty(len(screened.mentions) + len(found.mentions), MENTION)
+    bounds, origins = np.zeros(len(pool_bounds), np.int64), np.empty((len(kept), 4), np.int32)
+    # The last is for NONE.
+    new_numbers, place, count = np.full(len(screened.records) + 1, NONE, np.int32), 0, 0
+    for text in range(len(bounds) - 1):
+        while place < len(kept) and kept[place] < pool_bounds[text + 1]:
+            candidate, record = candidates[kept[place]], records[place]
+            number = NONE if candidate.row == NONE else members[candidate.row]
+            # A preferred label may be in the text without being shortlisted or known.
+            is_unknown = number == NONE and candidate.tag == NONE
+            for other in range(screened.bounds[text], screened.bounds[text + 1] if is_unknown else 0):
+                if screened.records[other].hash == candidate.hash:
+                    number = other
+            if number != NONE:
+                new_numbers[number] = place
+                count = _copy(screened, number, records, place, mentions, count)
+            elif candidate.found != NONE:
+                count = _copy(found, candidate.found, records, place, mentions, count)
+            else:
+                record.first_mention, record.twin, record.length = NONE, NONE, 1
+            for column, value in enumerate((candidate.row, candidate.tag, candidate.synonym, record.count)):
+                origins[place, column] = value
+            place += 1
+        bounds[text + 1] = place
+    rows = np.empty(len(kept), np.int32)
+    for place in range(len(kept)):
+        rows[place], records[place].twin = place, new_numbers[records[place].twin]
+    return bounds, records, mentions[:count], rows, origins
+
+
+@inlined
+def _copy(source: Phrases, number: int, records: Array, place: int, mentions: Array, count: int) -> int:
+    """Copy a phrase to `place` and its mentions to `count`. Returns the new count."""
+    records[place] = source.records[number]
+    mention, records[place].first_mention = records[place].first_mention, count
+    while mention != NONE:
+        mentions[count] = source.mentions[mention]
+        mention = mentions[count].next
+        mentions[count].phrase, mentions[count].next = place, NONE if mention == NONE else count + 1
+        count += 1
+    records[place].last_mention = count - 1
+    return count

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from es_ake.kernels import HASH_BASE, Array, find_slot, kernel, slots_of
+from es_ake.kernels import HASH_BASE, Array, find_slot, kernel
 from es_ake.methods.base import stems_of
 from es_ake.text.batch import Batch, Tokens
 from es_ake.text.english import english_language
@@ -34,12 +34,11 @@ class KnownTags:
     def __init__(self, counts: Mapping[str, int], code: str) -> None:
         spellings, language = list(counts), english_language() if code == "en" else other_language(code)
         keys = list(term_keys(spellings, code))
-        self.spellings, self.keys = spellings, keys
+        self.keys = keys
         self.counts = np.fromiter(counts.values(), np.int32, len(counts))
         self.hashes = key_hashes(keys)
-        self.table = slots_of(self.hashes)
-        openings = {opening for key in keys for opening in accumulate(key.split(" "))}
-        self._openings = slots_of(key_hashes(list(openings)))[0]
+        self.openings = key_hashes(list({opening for key in keys for opening in accumulate(key.split(" "))}))
+        """The hashes of the tags, and of the runs of words that they start with."""
 
         tokens = Batch(spellings, language, WordTable(language)).tokens
         self.stems = stems_of(tokens, tokens.bounds[:-1].astype(np.int32), np.diff(tokens.bounds).astype(np.int32))
@@ -47,20 +46,14 @@ class KnownTags:
         words = tokens.words["key_hash"][tokens.word_ids[is_content]]
         self.words = Bags(words, np.ones(len(words), np.float32), np.append(0, is_content.cumsum())[tokens.bounds])
 
-    def find(self, batch: Batch) -> Phrases:
-        """The tags that each text mentions outside its masked tokens. There is no `mentions_at`."""
-        found = _find(batch.tokens, batch.is_masked, self._openings, self.table, len(self.hashes))
-        return Phrases(*found, np.zeros(0, np.int32))
-
 
 @kernel
-def _find(
-    tokens: Tokens, is_masked: Array, openings: Array, table: tuple[Array, Array], tags: int
-) -> tuple[Array, Array, Array]:
-    words, word_ids, breaks, roles = tokens.words, tokens.word_ids, tokens.breaks, tokens.roles
-    slots, tag_numbers = table
+def find_tags(tokens: Tokens, is_masked: Array, openings: Array, tag_count: int) -> Phrases:
+    """The tags that each text mentions outside its masked tokens. There is no `mentions_at`."""
+    words, word_ids, breaks, roles, slots = tokens.words, tokens.word_ids, tokens.breaks, tokens.roles, openings["hash"]
     mentions, records = np.empty(2 * len(word_ids), MENTION), np.empty(2 * len(word_ids), PHRASE)
-    record_of = np.full(tags, NONE, np.int32)
+    # It starts unfilled, so an entry counts only if its record bears it out.
+    record_of = np.empty(tag_count, np.int32)
     bounds, mention_count, count = np.zeros(len(tokens.bounds), np.int64), 0, 0
     for text in range(len(bounds) - 1):
         begin, end = tokens.bounds[text], tokens.bounds[text + 1]
@@ -76,12 +69,14 @@ def _find(
                         break
                     continue
                 hashed = hashed * word.key_shift + word.key_hash
-                if not openings[find_slot(openings, hashed)]:
+                opening = openings[find_slot(slots, hashed)]
+                if not opening.hash:
                     break
-                tag = tag_numbers[find_slot(slots, hashed)]
+                tag = opening.tag
                 if tag == NONE or mention_count == room:
                     continue
-                mention, is_first = mentions[mention_count], record_of[tag] < bounds[text]
+                mention = mentions[mention_count]
+                is_first = not (bounds[text] <= record_of[tag] < count and records[record_of[tag]].hash == hashed)
                 if is_first:
                     record_of[tag], count = count, count + 1
                 mention.phrase, mention.start, mention.length = record_of[tag], start, token + 1 - start
@@ -98,4 +93,4 @@ def _find(
                 phrase.last_mention = mention_count
                 mention_count += 1
         bounds[text + 1] = count
-    return bounds, records[:count], mentions[:mention_count]
+    return Phrases(bounds, records[:count], mentions[:mention_count], np.empty(0, np.int32))

@@ -10,7 +10,7 @@ import numpy as np
 from es_ake.kernels import Array, kernel, positions_of, slots_of
 from es_ake.methods.base import Shortlist
 from es_ake.methods.taught.cues import bags_of, keep_strongest
-from es_ake.methods.taught.ranker import Pool
+from es_ake.methods.taught.ranker import Assessed
 from es_ake.profile.habits import CHOSEN, SEEN, Cues, Tallies
 from es_ake.profile.tags import MOST_TAGS, is_usable_tag
 from es_ake.text.keys import term_key
@@ -54,10 +54,11 @@ def tag_hashes(tags: Iterable[str], language: str) -> Array:
     return key_hashes([term_key(tag, language) for tag in tags])
 
 
-def observe(pool: Pool, shortlist: Shortlist, labels: Array, tags: Sequence[Array]) -> Iterator[Observed]:
+def observe(assessed: Assessed, shortlist: Shortlist, labels: Array, tags: Sequence[Array]) -> Iterator[Observed]:
     """Each text of a batch, given all its candidates, which of them are right, and its tags' hashes."""
+    pool = assessed.pool
     tokens, rows, records = shortlist.batch.tokens, pool.candidates["row"], shortlist.records
-    expected = np.append(pool.default.scores, _UNLISTED_CHANCE)[rows]
+    expected = np.append(assessed.default.scores, _UNLISTED_CHANCE)[rows]
     counts = np.stack([np.ones(len(rows)), labels, expected], axis=1).astype(np.float32)
     lengths = records["length"] * (rows != NONE)
     word_bounds = np.append(0, lengths.cumsum())

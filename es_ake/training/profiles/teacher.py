@@ -16,8 +16,9 @@ from es_ake.extractor import Extractor
 from es_ake.kernels import Array
 from es_ake.methods.base import Shortlist
 from es_ake.methods.default.ranker import OVERLAPS
-from es_ake.methods.taught.features import INPUTS
-from es_ake.methods.taught.ranker import USUAL_LOG_ODDS, Pool, TaughtRanker
+from es_ake.methods.taught.features import INPUTS, USUAL_LOG_ODDS
+from es_ake.methods.taught.implied import Extended
+from es_ake.methods.taught.ranker import Assessed, TaughtRanker
 from es_ake.profile import Profile
 from es_ake.profile.habits import Cues, Habits, Network, Tallies
 from es_ake.profile.tags import tag_arrays
@@ -80,8 +81,10 @@ class Teacher:
         self._documents, self._language, self._plain, self._extractor_with = documents, language, plain, extractor_with
         self.tags = count_tags((document.keywords for document in documents), language)
         self._observed: list[Observed] = []
-        for own, pool, shortlist, labels in self._pools(documents, self.tags, _blank_habits(language)):
-            self._observed += observe(pool, shortlist, labels, [tag_hashes(each.keywords, language) for each in own])
+        for own, assessed, shortlist, labels in self._pools(documents, self.tags, _blank_habits(language)):
+            self._observed += observe(
+                assessed, shortlist, labels, [tag_hashes(each.keywords, language) for each in own]
+            )
         self._implies = implied_share(self._observed) >= _LEAST_IMPLIED_SHARE
 
     def learn(self) -> tuple[Habits | None, Trial]:
@@ -127,22 +130,22 @@ class Teacher:
     def _examples(self, documents: Sequence[Labelled], tags: dict[str, int], habits: Habits) -> list[Example]:
         return [
             example
-            for _, pool, _, labels in self._pools(documents, tags, habits)
-            for example in split_examples(pool.bounds, pool.inputs, pool.odds[None], labels)
+            for _, assessed, _, labels in self._pools(documents, tags, habits)
+            for example in split_examples(assessed.pool.bounds, assessed.inputs, assessed.odds[None], labels)
             if len(example.labels)
         ]
 
     def _pools(
         self, documents: Sequence[Labelled], tags: dict[str, int], habits: Habits
-    ) -> Iterator[tuple[list[Labelled], Pool, Shortlist, Array]]:
+    ) -> Iterator[tuple[list[Labelled], Assessed, Shortlist, Array]]:
         """For each batch, its documents, their candidates as a pool and as a shortlist, and which are right."""
         extractor = self._extractor_with(self._profile(tags, habits))
         for places, _, batch in extractor.readings(labelled.document for labelled in documents):
             ranker, own = extractor.method, [documents[place] for place in places]
             assert isinstance(ranker, TaughtRanker)
-            pool = ranker.pool(batch, extractor.prepare(batch)[1])
-            shortlist = ranker.shortlist(pool, np.arange(len(pool.candidates)))
-            yield own, pool, shortlist, labels_of(shortlist, own)
+            assessed = ranker.assess(batch, extractor.prepare(batch)[1])
+            shortlist = Extended(assessed.pool, np.arange(len(assessed.inputs)))
+            yield own, assessed, shortlist, labels_of(shortlist, own)
 
     def _profile(self, tags: dict[str, int], habits: Habits) -> Profile:
         return Profile(self._plain.arrays | tag_arrays(tags) | habits.arrays())
