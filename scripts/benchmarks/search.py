@@ -118,6 +118,9 @@ def measure_api(cluster, index):
     yield timed("A bare `terms` aggregation, whole index", cluster, lambda _: cluster.search(index, plain))
     yield timed("`facets`, whole index, new `Searcher`", cluster, lambda _: Searcher(index, cluster).facets())
     yield timed("`facets`, a word", cluster, lambda run: searcher.facets(WORDS[100 + run]))
+    yield timed(
+        "`facets`, a word, new `Searcher`", cluster, lambda run: Searcher(index, cluster).facets(WORDS[150 + run])
+    )
     yield timed("`facets`, a keyword filter", cluster, lambda run: searcher.facets(Query(keywords=[keyword(50 + run)])))
     yield timed("`facets --typical`, a word", cluster, lambda run: searcher.typical(WORDS[2000 + run]))
     yield timed("`facets --prefix`, two letters", cluster, lambda run: searcher.suggest(SYLLABLES[run]))
