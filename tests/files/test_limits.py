@@ -37,6 +37,7 @@ CASES = {
     "archive": (DOCUMENTS, b"", gzip.compress(b"a" * 1_000_000), "times its size"),
     "term": (THESAURUS, b"", b"a", "over the limit"),
     "xml nesting": (THESAURUS, RDF, b"<rdf:Description><rdf:value>", "nested more than"),
+    "turtle nesting": (THESAURUS, b"<a:a> <a:b> ", b"<<( <a:a> <a:b> ", "nested more than"),
     "long entity": (THESAURUS, LONG_ENTITY + RDF, b"&a;", "amplification"),
     "nested entities": (THESAURUS, NESTED_ENTITIES + RDF, b"&a10;", "other entities"),
     "entities in MeSH": (THESAURUS, NESTED_ENTITIES + b"<DescriptorRecordSet>", b"&a10;", "amplification"),

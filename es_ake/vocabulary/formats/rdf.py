@@ -10,7 +10,7 @@ from pyoxigraph import BlankNode, Literal, NamedNode, RdfFormat
 
 from es_ake.files import FileError, Stream
 from es_ake.text.languages.codes import plain_code
-from es_ake.vocabulary.formats.guarded_xml import GuardedXml
+from es_ake.vocabulary.formats.guards import GuardedTurtle, GuardedXml
 from es_ake.vocabulary.thesaurus import Thesaurus
 
 _SKOS = "http://www.w3.org/2004/02/skos/core#"
@@ -62,7 +62,7 @@ def read_cso_csv(stream: Stream, thesaurus: Thesaurus) -> None:
 def _parsed(stream: Stream, syntax: RdfFormat) -> Iterator[_Triple]:
     if stream.head.startswith(b"\xef\xbb\xbf"):
         stream.data.read(3)
-    source: Any = GuardedXml(stream) if syntax == RdfFormat.RDF_XML else stream.data
+    source: Any = GuardedXml(stream) if syntax == RdfFormat.RDF_XML else GuardedTurtle(stream)
     try:
         # A fixed base keeps relative ids, and so the checksum, the same wherever the file lies.
         for quad in pyoxigraph.parse(source, syntax, base_iri="file:///", lenient=True):

@@ -1,13 +1,31 @@
-"""Limits on XML for pyoxigraph, which expands entities without bound and slows with the square of the nesting."""
+"""Limits for pyoxigraph, which expands XML entities without bound, and slows or crashes on deep nesting."""
 
 import re
 from xml.parsers import expat
 
 from es_ake.files import FileError, Stream
 
-MAX_DEPTH = 100
+MAX_XML_DEPTH = 100
+MAX_TURTLE_DEPTH = 10_000
+"""Generous, since brackets that a label leaves open count too."""
 _MAX_PROLOG_BYTES = 1_000_000
 _OWN_ENTITY = re.compile(rb"&(?!#|amp;|lt;|gt;|quot;|apos;)[^\s;&]+;")
+
+
+class GuardedTurtle:
+    """A binary file whose open brackets are counted before its bytes are handed on."""
+
+    def __init__(self, stream: Stream) -> None:
+        self._stream = stream
+        self._depth = 0
+
+    def read(self, size: int) -> bytes:
+        """The next bytes. Raises `FileError` past the limit."""
+        data = self._stream.data.read(min(size, MAX_TURTLE_DEPTH))
+        self._depth = max(self._depth + sum(map(data.count, b"[(")) - sum(map(data.count, b"])")), 0)
+        if self._depth > MAX_TURTLE_DEPTH:
+            raise FileError(self._stream.name, None, f"brackets are nested more than {MAX_TURTLE_DEPTH:,} deep")
+        return data
 
 
 class GuardedXml:
@@ -42,8 +60,8 @@ class GuardedXml:
     def _enter(self, *_: object) -> None:
         self._prolog = None
         self._depth += 1
-        if self._depth > MAX_DEPTH:
-            raise self._error(f"the XML is nested more than {MAX_DEPTH} deep")
+        if self._depth > MAX_XML_DEPTH:
+            raise self._error(f"the XML is nested more than {MAX_XML_DEPTH} deep")
 
     def _leave(self, *_: object) -> None:
         self._depth -= 1
