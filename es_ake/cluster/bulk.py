@@ -47,13 +47,14 @@ def send_bulk(
 
     Before every request, `still_due` picks among the positions of its actions. The others are `OVERTAKEN`.
     """
-    items: dict[int, Item] = {}
-
-    def settle(waiting: list[int]) -> None:
+    items = [OVERTAKEN] * len(actions)
+    groups = [list(range(len(actions)))] if actions else []
+    while groups:
+        waiting = groups.pop()
         failure: AkeError | None = None
         for _ in cluster.attempts():
-            if not (waiting := waiting and still_due(waiting)):
-                return
+            if not (waiting := still_due(waiting)):
+                break
             try:
                 answers = _send(cluster, index, [actions[position] for position in waiting], params)
             except (UnreachableError, ResponseError) as error:
@@ -61,27 +62,27 @@ def send_bulk(
                 # A batch above the size limit, or above the limit of indexing pressure, would never pass whole.
                 if status in (413, 429) and (half := len(waiting) // 2):
                     time.sleep(0.05 if status == 429 else 0)
-                    settle(waiting[:half])
-                    settle(waiting[half:])
-                    return
+                    groups += waiting[half:], waiting[:half]
+                    break
                 if status and status not in TRANSIENT:
                     raise
                 failure = error
                 continue
-            answered = list(zip(waiting, answers, strict=True))
-            rejected = {position: item for position, item in answered if item.error and _may_pass(index, item)}
-            items.update(pair for pair in answered if pair[0] not in rejected)
+            rejected = {}
+            for position, item in zip(waiting, answers, strict=True):
+                if item.error and _may_pass(index, item):
+                    rejected[position] = item.reason
+                else:
+                    items[position] = item
             if not (waiting := list(rejected)):
-                return
-            reason = rejected[waiting[0]].reason
-            if not failure and reason.startswith("cluster_block_exception"):
+                break
+            if (reason := rejected[waiting[0]]).startswith("cluster_block_exception") and not failure:
                 log.warning("Waiting for the cluster, whose disk may be full: %s", reason)
             failure = AkeError(f"The cluster keeps rejecting writes to {index}: {reason}")
-        assert failure
-        raise failure
-
-    settle(list(range(len(actions))))
-    return [items.get(position, OVERTAKEN) for position in range(len(actions))]
+        else:
+            assert failure
+            raise failure
+    return items
 
 
 def _send(cluster: Cluster, index: str, actions: list[bytes], params: dict[str, Any]) -> list[Item]:

@@ -5,6 +5,7 @@ import logging
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, TypeVar
 
+import msgspec
 from elasticsearch.helpers import expand_action
 from elasticsearch.serializer import JsonSerializer
 
@@ -17,6 +18,7 @@ from es_ake.worker.settings import WorkerSettings
 log = logging.getLogger(__name__)
 
 Action = TypeVar("Action")
+_encode = msgspec.json.Encoder(decimal_format="number").encode
 
 
 def enrich_actions(
@@ -44,12 +46,20 @@ def _arrival(action: Any, index: str | None) -> Arrival[Any]:
         return Arrival(action, None, b"")
     if not (target := metadata.get("_index", index)):
         raise RefusedError("An action names no _index. Pass index= to enrich_actions as well as to bulk.")
-    text = source if isinstance(source, str | bytes) else json.dumps(source, default=_as_clients_send_it)
-    return Arrival(action, target, text if isinstance(text, bytes) else text.encode(errors="backslashreplace"))
+    return Arrival(action, target, _as_json(source))
+
+
+def _as_json(source: Any) -> bytes:
+    if isinstance(source, str | bytes):
+        return source if isinstance(source, bytes) else source.encode(errors="backslashreplace")
+    try:
+        return _encode(source)  # Many times faster on vectors.
+    except (TypeError, UnicodeEncodeError):
+        return json.dumps(source, default=_as_clients_send_it).encode()
 
 
 def _as_clients_send_it(value: Any) -> Any:
-    """Dates, UUIDs, decimals and the types of numpy and pandas. What only a custom serialiser knows holds no text."""
+    """Such as the types of numpy and pandas. What only a custom serialiser knows holds no text."""
     try:
         return JsonSerializer().default(value)
     except TypeError:

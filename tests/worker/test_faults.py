@@ -1,5 +1,6 @@
 """A cluster and a network that misbehave, and processes that die."""
 
+import gc
 import os
 import random
 import signal
@@ -111,6 +112,19 @@ def test_a_sudden_run_of_large_documents_is_cut_short(cluster, indices, proxy, m
     assert enrich(proxy.url, index, TEXT).written == 950
     assert max(msgspec.json.decode(each.body)["size"] for each in proxy.requests if each.reads_documents) == 101
     assert max(each.body.count(b"padding") for each in proxy.requests if each.writes_documents) <= 10
+
+
+def test_a_sent_page_is_freed_without_the_collector_which_commands_seldom_run(cluster, indices):
+    index = indices.create(documents(20))
+    enrich(cluster, index, TEXT)
+    gc.collect()
+    gc.disable()
+    try:
+        enrich(cluster, index, force=True)
+        held = [each for each in gc.get_objects() if type(each) is list and each and type(each[0]) is bytes]
+    finally:
+        gc.enable()
+    assert not any(b"external_gte" in each[0] for each in held)
 
 
 def test_ctrl_c_stops_the_run_and_the_next_resumes(cluster, server_url, indices):

@@ -3,6 +3,7 @@ import json
 import uuid
 from datetime import date
 
+import numpy as np
 import pytest
 from opensearchpy import OpenSearch, helpers
 
@@ -92,9 +93,10 @@ def test_several_processes_serve_a_client_and_actions_for_several_indices(cluste
 
 def test_an_actions_text_is_what_the_client_will_send(cluster, indices, client):
     index = indices.name()
-    actions = [{"_id": "1", "routing": "not text", "text": (sentence(0), date(2024, 5, 1)), "id": uuid.UUID(int=1)}]
+    plain = {"routing": "not text", "text": (sentence(0), date(2024, 5, 1)), "id": uuid.UUID(int=1)}
+    actions = [plain, {**plain, "id": np.array(["Wind farms"]), "vector": np.ones(3)}]
     helpers.bulk(client, enrich_actions(client, actions, index, ["text", "id", "routing"]), index=index)
-    assert enrich(cluster, index).unchanged == 1
+    assert enrich(cluster, index).unchanged == 2
 
 
 def test_ingest_is_the_safe_route_for_a_partial_source(cluster, indices, records):
