@@ -4,22 +4,28 @@ A keyword is right when it equals a label after lower-casing and Porter stemming
 a cut-off of k counts k slots whether or not they were filled. All figures are percentages.
 """
 
-from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, lru_cache
 from typing import Self
 
 import numpy as np
 from msgspec import Struct
-from nltk.stem.porter import PorterStemmer
 
 CUTOFFS = (5, 10, 15, 20)
+_REMEMBERED = 1 << 18
 
-_stem = lru_cache(maxsize=1 << 18)(PorterStemmer().stem)
+
+@cache
+def _word_stemmer() -> Callable[[str], str]:
+    """NLTK's, since its additions to Porter's rules are in the published figures. It is slow to import."""
+    from nltk.stem.porter import PorterStemmer
+
+    return lru_cache(_REMEMBERED)(PorterStemmer().stem)
 
 
 def stemmed(phrase: str) -> str:
     """The form in which keywords and labels are compared."""
-    return " ".join(_stem(word) for word in phrase.lower().split())
+    return " ".join(map(_word_stemmer(), phrase.lower().split()))
 
 
 class Measures(Struct, frozen=True):

@@ -11,13 +11,14 @@ from es_ake.errors import RefusedError
 from es_ake.extractor import Extractor
 from es_ake.kernels import Array
 from es_ake.methods.base import Shortlist
-from es_ake.methods.parts.phrase_lists import checked_pairs, locate
+from es_ake.methods.parts.phrase_lists import LONGEST_PHRASE, checked_pairs, locate
 from es_ake.methods.parts.steps import Recipe
 from es_ake.results import Document
 from es_ake.settings import ExtractorSettings
 from es_ake.stages.reading import Reader, size_of
 from es_ake.text.batch import Batch
 from es_ake.text.clean import clean
+from es_ake.text.keys import term_keys
 from es_ake.text.phrases import NONE
 
 _SETTINGS = ("context", "language", "max_chars", "classifier", "thesauri", "steps")
@@ -58,7 +59,8 @@ class Rescorer:
         factors = np.full(len(phrases), float(self._recipe.pattern is None))
 
         def judge(source: Batch, places: Array) -> Array:
-            found, [numbers] = locate(source, [[phrases[at] for at in places]])
+            wanted = [phrases[at] for at in places]
+            found, [numbers] = locate(source, [wanted], min(_most_tokens(wanted, code), LONGEST_PHRASE))
             is_found = numbers != NONE
             shortlist = Shortlist(source, found, numbers[is_found].astype(np.int32), np.array([0, is_found.sum()]))
             thesaurus, wikipedia = self._recipe.factors(match(shortlist))
@@ -70,6 +72,11 @@ class Rescorer:
         if len(absent := judge(batch, np.arange(len(phrases)))):
             judge(self._reader.batch([clean([phrases[at] for at in absent]).text], code), absent)
         return factors
+
+
+def _most_tokens(phrases: Iterable[str], language: str) -> int:
+    """A possessive is a token without a key, and some scripts have no spaces."""
+    return max((key.count(" ") + 2 if key.isascii() else len(key) for key in term_keys(phrases, language)), default=1)
 
 
 def rescore(

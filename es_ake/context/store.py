@@ -2,6 +2,7 @@
 
 import re
 import zipfile
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -63,12 +64,17 @@ def save_classifier(classifier: Classifier, path: Path) -> None:
 def load_classifier(name_or_path: str | None, home: Path) -> Classifier:
     """A classifier that `es-ake context train` saved, or with None the shipped one."""
     if name_or_path is None:
-        return Classifier(*_read(SHIPPED))
+        return _shipped()
     path = classifier_path(name_or_path, home)
     if not path.is_file():
         trained = ", ".join(sorted(file.stem for file in home.glob(f"classifiers/*{_SUFFIX}"))) or "none"
         raise RefusedError(f"There is no classifier {path}. `es-ake context train` makes one. Trained: {trained}.")
     return Classifier(*_read(path), [path] if path.is_relative_to(home) else [])
+
+
+@cache
+def _shipped() -> Classifier:
+    return Classifier(*_read(SHIPPED))
 
 
 def _read(path: Path) -> tuple[list[str], list[str], Model]:

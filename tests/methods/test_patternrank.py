@@ -48,7 +48,7 @@ def test_phrases_are_remembered_up_to_a_bound(encoder, encoder_folder, monkeypat
     monkeypatch.setattr(encoder, "_REMEMBERED_PHRASES", 2)
     model = encoder.Encoder(str(encoder_folder))
     vectors = model.phrases(["solar", "bread", "solar", "yeast"])
-    monkeypatch.setattr(model, "_run", lambda _: 1 / 0)
+    monkeypatch.setattr(model, "_run", lambda *_: 1 / 0)
     assert np.array_equal(model.phrases(["yeast", "bread"]), vectors[[3, 1]])
     with pytest.raises(ZeroDivisionError):
         model.phrases(["solar"])

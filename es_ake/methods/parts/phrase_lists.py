@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Iterable, Sequence
-from itertools import chain, pairwise
+from itertools import pairwise
 
 import numpy as np
 
@@ -18,17 +18,15 @@ LONGEST_PHRASE = 12
 _WORST_SHARE = 0.01
 
 
-def locate(batch: Batch, wanted: Sequence[Sequence[str]]) -> tuple[Phrases, list[Array]]:
-    """Every run of the batch's unmasked words, and the number among them of each text's wanted phrases, or NONE."""
+def locate(batch: Batch, wanted: Sequence[Sequence[str]], longest: int) -> tuple[Phrases, list[Array]]:
+    """The runs of up to `longest` unmasked words, and the number among them of each text's wanted phrases, or NONE."""
     tokens = batch.tokens
     uses = np.where(key_lengths(tokens) > 0, ANYWHERE, np.uint8(CONNECTS) * (tokens.roles == POSSESSIVE))
-    keys = [list(term_keys(text_wanted, batch.language.code)) for text_wanted in wanted]
-    # A possessive is a token without a key, and some scripts have no spaces.
-    longest = max((key.count(" ") + 2 if key.isascii() else len(key) for key in chain(*keys)), default=1)
-    phrases = find_phrases(tokens._replace(uses=uses * ~batch.is_masked), min(longest, LONGEST_PHRASE))
+    phrases = find_phrases(tokens._replace(uses=uses * ~batch.is_masked), longest)
     numbers = []
-    for (start, end), text_keys in zip(pairwise(phrases.bounds.tolist()), keys, strict=True):
-        positions = positions_of(slots_of(phrases.records["hash"][start:end].copy()), key_hashes(text_keys))
+    for (start, end), text_wanted in zip(pairwise(phrases.bounds.tolist()), wanted, strict=True):
+        hashes = key_hashes(list(term_keys(text_wanted, batch.language.code)))
+        positions = positions_of(slots_of(phrases.records["hash"][start:end].copy()), hashes)
         numbers.append(np.where(positions == NONE, NONE, positions + start))
     return phrases, numbers
 
@@ -73,7 +71,7 @@ class PhraseListMethod(SteppedMethod):
         lists = [
             checked_pairs(self.phrases(text, batch.language.code) if text.strip() else ()) for text in self.texts(batch)
         ]
-        phrases, numbers = locate(batch, [wanted for wanted, _ in lists])
+        phrases, numbers = locate(batch, [wanted for wanted, _ in lists], LONGEST_PHRASE)
         scores = np.zeros(len(phrases.records))
         for (_, given), found in zip(lists, numbers, strict=True):
             np.maximum.at(scores, found[found != NONE], positive_scores(given, self.lower_is_better)[found != NONE])

@@ -26,6 +26,8 @@ log = logging.getLogger(__name__)
 
 _GRAPH_FILES = ("onnx/model.onnx", "model.onnx")
 _PIECE_TOKENS, _RUN_TOKENS = 256, 512
+_PADDING_STEP = 8
+"""Pieces are padded to a multiple of this, in any batch, so that several have one length and can run together."""
 _REMEMBERED_PHRASES = 40_000
 
 
@@ -71,7 +73,7 @@ class Encoder:
             bare, framed = (self._ids(["a"], is_framed)[0] for is_framed in (False, True))
             start = framed.index(bare[0])
             self._before, self._after = framed[:start], framed[start + len(bare) :]
-            self._width = self._run([framed]).shape[1]
+            self._width = self._run([framed], len(framed)).shape[1]
         except Exception as error:  # Each of the three libraries has errors of its own.
             raise RefusedError(f"The model '{model}' is damaged, or is no sentence encoder: {error}") from error
         self._remembered: dict[str, Array] = {}
@@ -80,7 +82,7 @@ class Encoder:
         """A row for each phrase."""
         vectors = {phrase: self._remembered.pop(phrase, None) for phrase in dict.fromkeys(phrases)}
         new = [phrase for phrase, vector in vectors.items() if vector is None]
-        encoded = _unit(self._encode([ids[:_PIECE_TOKENS] for ids in self._ids(new)]))
+        encoded = _unit(self._encode([ids[:_PIECE_TOKENS] for ids in self._ids(new)], 1))
         vectors.update(zip(new, map(np.copy, encoded), strict=True))
         self._remembered.update(vectors)  # type: ignore[arg-type]
         for oldest in list(islice(self._remembered, max(len(self._remembered) - _REMEMBERED_PHRASES, 0))):
@@ -89,35 +91,40 @@ class Encoder:
 
     def documents(self, texts: Sequence[str], most_pieces: int) -> Array:
         """A row for each text: the mean of its pieces, or of some that are evenly spread if there are too many."""
-        vectors = np.zeros((len(texts), self._width), np.float32)
+        pieces, owners = [], []
         for number, ids in enumerate(self._ids(texts)):
             if ids:
-                pieces = np.array_split(ids, -(-len(ids) // _PIECE_TOKENS))
-                chosen = np.linspace(0, len(pieces) - 1, min(len(pieces), most_pieces)).round().astype(int)
-                vectors[number] = _unit(self._encode([pieces[place].tolist() for place in chosen])).mean(axis=0)
+                split = np.array_split(ids, -(-len(ids) // _PIECE_TOKENS))
+                chosen = np.linspace(0, len(split) - 1, min(len(split), most_pieces)).round().astype(int)
+                pieces += [split[place].tolist() for place in chosen]
+                owners += [number] * len(chosen)
+        vectors = np.zeros((len(texts), self._width), np.float32)
+        step = _PADDING_STEP if "attention_mask" in self._inputs else 1
+        np.add.at(vectors, np.array(owners, np.int64), _unit(self._encode(pieces, step)))
         return _unit(vectors)
 
     def _ids(self, texts: Sequence[str], is_framed: bool = False) -> list[list[int]]:
         encode = self._tokenizer.encode
         return [list(encode(text, add_special_tokens=is_framed, padding=None, truncation=None).ids) for text in texts]
 
-    def _encode(self, sequences: Sequence[list[int]]) -> Array:
-        """Run sequences of one length together, so that nothing is padded."""
+    def _encode(self, sequences: Sequence[list[int]], step: int) -> Array:
+        """Run together the sequences that are as long, once padded to a multiple of `step`."""
         rows_by_length = defaultdict(list)
         for row, ids in enumerate(sequences):
-            rows_by_length[len(ids)].append(row)
+            rows_by_length[len(ids) + -len(ids) % step + len(self._before) + len(self._after)].append(row)
         vectors = np.empty((len(sequences), self._width), np.float32)
         for length, rows in rows_by_length.items():
-            size = _RUN_TOKENS // (length + 2)
+            size = _RUN_TOKENS // max(length, 1)
             for run in (rows[start : start + size] for start in range(0, len(rows), size)):
-                vectors[run] = self._run([self._before + sequences[row] + self._after for row in run])
+                vectors[run] = self._run([self._before + sequences[row] + self._after for row in run], length)
         return vectors
 
-    def _run(self, sequences: list[list[int]]) -> Array:
-        ids = np.array(sequences, np.int64)
-        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+    def _run(self, sequences: list[list[int]], length: int) -> Array:
+        ids = np.array([sequence + [0] * (length - len(sequence)) for sequence in sequences], np.int64)
+        is_token = np.arange(length) < np.array([[len(sequence)] for sequence in sequences])
+        inputs = {"input_ids": ids, "attention_mask": is_token.astype(np.int64), "token_type_ids": np.zeros_like(ids)}
         states: Array = self._session.run(None, {name: inputs[name] for name in self._inputs})[0]
-        return states.mean(axis=1) if states.ndim == 3 else states
+        return states.sum(axis=1, where=is_token[..., None]) if states.ndim == 3 else states
 
 
 def _unit(vectors: Array) -> Array:

@@ -50,12 +50,13 @@ def quantised(serialised: bytes) -> bytes:
 
 
 def _to_integers(source: str, opset: int) -> list[onnx.NodeProto]:
-    sizes, largest, scaled = (f"{source} {name}" for name in ("sizes", "largest", "shrunk"))
+    sizes, largest, factor, scaled = (f"{source} {name}" for name in ("sizes", "largest", "factor", "shrunk"))
     return [
         make_node("Abs", [source], [sizes]),
         make_node("ReduceMax", [sizes, _LAST_AXIS], [largest])
         if opset >= _AXES_AS_INPUT_SINCE
         else make_node("ReduceMax", [sizes], [largest], axes=[-1]),
-        make_node("Div", [source, largest], [scaled]),
+        make_node("Reciprocal", [largest], [factor]),
+        make_node("Mul", [source, factor], [scaled]),
         make_node("QuantizeLinear", [scaled, _STEP, _ZERO], [f"{source} integers"]),
     ]

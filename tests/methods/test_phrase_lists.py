@@ -13,6 +13,9 @@ def golf(text, scores=(1, 2, 3, 4)):
 
 golf.lower_is_better = True
 
+def title(text):
+    return [(text.splitlines()[0], 1)]
+
 def strings(text):
     return ["ab"]
 """
@@ -24,7 +27,7 @@ def _package(tmp_path, monkeypatch):
     (tmp_path / "their_methods.py").write_text(PLUGIN)
     (about := tmp_path / "their_methods-1.2.dist-info").mkdir()
     (about / "METADATA").write_text("Name: their-methods\nVersion: 1.2\n")
-    entries = [f"{name} = their_methods:{name}" for name in ("listed", "golf", "strings", "gone")]
+    entries = [f"{name} = their_methods:{name}" for name in ("listed", "golf", "strings", "title", "gone")]
     (about / "entry_points.txt").write_text("\n".join(["[es_ake.methods]", *entries]))
     monkeypatch.syspath_prepend(tmp_path)
 
@@ -57,6 +60,12 @@ def test_an_error_in_yake_is_not_an_empty_list(monkeypatch, extractor_of):
 def test_a_package_adds_methods_whose_scores_run_either_way(scores_of, scores):
     assert list(scores_of("listed", TEXT, options={"scores": scores})) == ["battery", "inverter", "solar panels"]
     assert list(scores_of("golf", TEXT, options={"scores": scores})) == ["solar panels", "inverter", "battery"]
+
+
+def test_a_long_phrase_of_another_text_changes_nothing(extractor_of):
+    text = "Wastewatertreatment\n\nThe waste water treatment is here, and the waste water treatment is good."
+    extractor = extractor_of("title")
+    assert next(extractor.extract_many([text, "Large old solar panel"])) == extractor.extract(text)
 
 
 def test_its_version_is_among_the_checksums():
