@@ -27,7 +27,7 @@ from es_ake.text.batch import Batch
 from es_ake.text.clean import Cleaned
 from es_ake.vocabulary import installed
 
-RESULTS_VERSION = 1
+RESULTS_VERSION = 2
 """Rises with any change to code or shipped data that changes a result, so that only then are documents rewritten."""
 
 

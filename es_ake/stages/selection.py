@@ -53,12 +53,13 @@ def _select(
                 continue
             chosen[count], chosen_scores[count] = best, scores[best]
             count += 1
-            _take(mentions, phrase.first_mention, is_taken)
 
             for row in range(bounds[text], bounds[text + 1]):
                 shared = word_bits[row] & word_bits[best]
+                # This takes the keyword itself too.
                 if stems[row] == stems[best] or members[row] == phrase.twin:
                     scores[row] = 0
+                    _take(mentions, records[members[row]].first_mention, is_taken)
                 elif scores[row] > 0 and shared == word_bits[row] and _contains(lines, line_starts, best, row):
                     scores[row] = _nested(scores[row], nesting_cost)
                     is_whole[row] |= is_term[row]

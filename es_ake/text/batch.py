@@ -25,8 +25,8 @@ class Language(Describer, Protocol):
     def tokenise(self, chars: Array, text_starts: Array, text_ends: Array) -> tuple[Array, ...]:
         """The columns that es_ake.text.tokeniser gives."""
 
-    def parse(self, table: Array, word_ids: Array, breaks: Array) -> tuple[Array, Array, Array]:
-        """Each token's tag, as a position in TAGS, its role and its uses."""
+    def parse(self, table: Array, word_ids: Array, breaks: Array) -> tuple[Array, Array]:
+        """Each token's role and uses, which es_ake.text.roles lists."""
 
 
 class Tokens(NamedTuple):
@@ -67,7 +67,7 @@ class Batch:
         """Where each text is in `chars`, which `starts` and `ends` count in."""
         self.starts, self.ends, breaks, noise, bounds = language.tokenise(self.chars, self.text_starts, text_ends)
         word_ids = table.intern(self.chars, self.starts, self.ends, noise)
-        self.tags, roles, uses = language.parse(table.words, word_ids, breaks)
+        roles, uses = language.parse(table.words, word_ids, breaks)
         self.tokens = Tokens(table.words, table.key_bytes, language.traits, bounds, word_ids, breaks, roles, uses)
         self.is_masked = np.zeros(len(uses), np.bool_)
         """Which tokens are boilerplate or blocked. Uses do not tell, since verbs have none either."""

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from es_ake.kernels import Array
-from es_ake.methods.default.network import Layers
 from es_ake.methods.default.ranker import LEAST_WORTH, logits
+from es_ake.networks import Layers
 
 
 class Example(NamedTuple):

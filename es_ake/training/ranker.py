@@ -10,9 +10,9 @@ from es_ake.kernels import Array
 from es_ake.methods.base import Matcher, Matches, Shortlist
 from es_ake.methods.default.columns import SURFACE_FEATURES
 from es_ake.methods.default.meaning import COLUMN, FEATURES
-from es_ake.methods.default.network import Layers
 from es_ake.methods.default.ranker import SIGNALS, Model, screen, signals
 from es_ake.methods.default.surface import surface_features
+from es_ake.networks import Layers
 from es_ake.text.batch import Batch
 from es_ake.text.phrases import find_phrases
 from es_ake.training.descent import Example, Schedule, fit, random_layers

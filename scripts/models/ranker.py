@@ -29,9 +29,9 @@ COPIES_SHARE = 0.25
 
 def as_people_type(text: str, generator: random.Random) -> str:
     """A text made more like a post, a ticket or a product page: short, and often careless of capitals."""
-    sentences = re.split(r"(?<=[.!?])\s+", text[:3000])
+    sentences = re.split(r"(?<=[.!?] )|(?<=\n\n)", text[:3000])
     first = generator.choice([0, 0, 1])
-    short = " ".join(sentences[first : first + generator.choice([1, 2, 3, 5, 8, 20])])
+    short = "".join(sentences[first : first + generator.choice([1, 1, 2, 3, 5, 8, 20])])
     return generator.choices([str, str.lower, string.capwords, str.upper], [4, 4, 1, 0.3])[0](short)
 
 

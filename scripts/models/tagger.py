@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from es_ake.shipped import DATA, pack
-from es_ake.text.tagger import HISTORY, STRING_TEMPLATES, TAGS
+from es_ake.text.english.tagger import HISTORY, STRING_TEMPLATES, TAGS
 
 
 def main(nltk_data: Path) -> None:

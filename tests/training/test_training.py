@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from es_ake import Extractor
-from es_ake.methods.default.network import evaluate
 from es_ake.methods.default.ranker import LearnedRanker
+from es_ake.networks import evaluate
 from es_ake.training.descent import Schedule, random_layers
 from es_ake.training.examples import Labelled
 from es_ake.training.ranker import Recipe, train

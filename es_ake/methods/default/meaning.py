@@ -9,7 +9,8 @@ from es_ake.text.lexicon import ZIPF, ZIPF_SCALE
 from es_ake.text.phrases import NONE, Phrases
 from es_ake.text.roles import CONTINUES
 
-_PHRASE_DIMENSIONS, _LAST_DIMENSIONS, _FIRST_DIMENSIONS, _TOPIC_DIMENSIONS = 64, 64, 32, 32
+# They bring FEATURES to a multiple of 16 columns, which vector units multiply fastest.
+_PHRASE_DIMENSIONS, _LAST_DIMENSIONS, _FIRST_DIMENSIONS, _TOPIC_DIMENSIONS = 64, 64, 32, 22
 _RIVALRY = ["screen score", "screen gap", "screen rank", "best longer", "best shorter", "best crossing", "enclosed"]
 _LIKENESS = ["like the topic", "like the best", "like the title", "words alike"]
 FEATURES = [

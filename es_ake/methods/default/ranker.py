@@ -15,9 +15,9 @@ from es_ake.errors import RefusedError
 from es_ake.kernels import Array, best_first, kernel, positions_of, slots_of
 from es_ake.methods.base import Matcher, Matches, Overlaps, Ranking, Shortlist
 from es_ake.methods.default.meaning import FEATURES, shortlist_features
-from es_ake.methods.default.network import Layers, evaluate, layers_from_arrays, layers_to_arrays
 from es_ake.methods.default.surface import surface_features
 from es_ake.methods.default.wholeness import favour_whole_phrases
+from es_ake.networks import Layers, evaluate, layers_from_arrays, layers_to_arrays
 from es_ake.settings import ExtractorSettings
 from es_ake.shipped import DATA
 from es_ake.text.batch import Batch

@@ -8,7 +8,6 @@ import numpy as np
 
 from es_ake.kernels import Array, best_first, kernel
 from es_ake.methods.base import Matcher, Matches, Overlaps, Ranking
-from es_ake.methods.default.network import evaluate
 from es_ake.methods.default.ranker import LearnedRanker, logits, probabilities
 from es_ake.methods.taught.cues import bags_of
 from es_ake.methods.taught.features import INPUTS, describe
@@ -16,6 +15,7 @@ from es_ake.methods.taught.implied import Extended, Label, Pool
 from es_ake.methods.taught.known_tags import KnownTags, find_tags
 from es_ake.methods.taught.lessons import Lessons
 from es_ake.methods.taught.pool import Shortlisted, gather
+from es_ake.networks import evaluate
 from es_ake.profile.habits import Habits
 from es_ake.settings import ExtractorSettings
 from es_ake.text.batch import Batch, Tokens

@@ -18,7 +18,6 @@ from es_ake.text.languages.spelling import spelling_of
 from es_ake.text.lexicon import ZIPF_SCALE, english
 from es_ake.text.phrases import key_hashes
 from es_ake.text.scripts import is_clause
-from es_ake.text.tagger import TAGS
 
 _PUNCTUATION_ROLES = {
     **dict.fromkeys(",;•，、；،؛", roles.COMMA),
@@ -38,12 +37,6 @@ _CLASS_FLAGS = {
     "vague_alone": words.VAGUE_ALONE,
     "cues": words.CUE | words.VAGUE,
 }
-_ROLE_TAGS = (
-    "NN", "NNP", "NN", "JJ", "JJ", "CD", "RB", "VB",
-    "POS", "IN", "CC", "IN", "DT", "DT", ",", "(", ".", "SYM",
-)  # fmt: skip
-"""The nearest Penn tag to each role."""
-_TAG_OF_ROLE = np.array([TAGS.index(tag) for tag in _ROLE_TAGS], np.uint8)
 # The shares of a word's use as a noun, verb, adjective, adverb and name.
 _SHARES = {
     kinds.NOUN: (255, 0, 0, 0, 0),
@@ -143,11 +136,9 @@ class OtherLanguage:
         """A lower-case word's kind, and its frequency or 0."""
         return self.lexicon.entry(key)
 
-    def parse(self, table: Array, word_ids: Array, breaks: Array) -> tuple[Array, Array, Array]:
-        """Each token's tag, role and uses."""
+    def parse(self, table: Array, word_ids: Array, breaks: Array) -> tuple[Array, Array]:
+        """Each token's role and uses."""
         token_roles, uses = assign_roles(table, word_ids, breaks, self.order)
-        tags = _TAG_OF_ROLE[token_roles]
         if self.order == NOUN_FIRST:
             bind_compounds(table, word_ids, breaks, uses, self._compounds)
-            tags[token_roles == roles.GERUND] = _TAG_OF_ROLE[roles.ADJECTIVE]
-        return tags, token_roles, uses
+        return token_roles, uses

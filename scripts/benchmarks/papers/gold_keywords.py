@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 
 from es_ake import Extractor
+from es_ake.text.english.tagger import tag_names
 from es_ake.text.keys import term_keys
 from es_ake.text.lexicon import english
-from es_ake.text.tagger import TAGS
 from scripts.benchmarks.report import print_table
 from scripts.keyword_sets import ENGLISH_SETS, read_set
 
@@ -26,11 +26,10 @@ def print_gold_keywords(folder: Path) -> None:
     titles = extractor.vocabularies["wikipedia"].trie
 
     def tag_counts(keywords: list[str]) -> list[int]:
-        counts = Counter(
-            " ".join(TAGS[tag] for tag in batch.tags[start:end])
-            for _, _, batch in extractor.readings(keywords)
-            for start, end in pairwise(batch.tokens.bounds)
-        )
+        counts: Counter[str] = Counter()
+        for _, _, batch in extractor.readings(keywords):
+            tags = tag_names(batch.tokens)
+            counts.update(" ".join(tags[start:end]) for start, end in pairwise(batch.tokens.bounds))
         return [counts[tags] for tags in REPORTED_TAGS]
 
     def length_counts(keywords: list[str]) -> list[int]:

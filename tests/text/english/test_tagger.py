@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from nltk.tag.perceptron import PerceptronTagger
 
-from es_ake.text.tagger import HISTORY, STRING_TEMPLATES, TAGS, english_tagger
+from es_ake.text.english.tagger import HISTORY, STRING_TEMPLATES, TAGS, english_tagger, tag_names
 from tests.tagged import DOCUMENTS
 from tests.text.columns import read, sentences
 
@@ -45,8 +45,8 @@ def test_tags_equal_nltks_on_prose_and_on_shuffled_words(nltk_tagger):
     batch = read(*texts, " ".join(shuffled), "1999 3rd -x x-1 İstanbul")
     expected = [tag for sentence in sentences(batch) for _, tag in nltk_tagger.tag(sentence)]
     assert len(expected) > 5000
-    assert [TAGS[tag] for tag in batch.tags] == expected
+    assert tag_names(batch.tokens) == expected
 
 
 def test_a_known_sentence():
-    assert [TAGS[tag] for tag in read("The old farmers planted rice.").tags] == ["DT", "JJ", "NNS", "VBD", "NN", "."]
+    assert tag_names(read("The old farmers planted rice.").tokens) == ["DT", "JJ", "NNS", "VBD", "NN", "."]

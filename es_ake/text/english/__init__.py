@@ -9,10 +9,12 @@ from es_ake.kernels import Array
 from es_ake.shipped import DATA, unpack
 from es_ake.text import roles, words
 from es_ake.text.characters import CLASSES
+from es_ake.text.english.grammar import assign_roles, split_joined_sentences
+from es_ake.text.english.role_network import shipped_network
+from es_ake.text.english.tagger import english_tagger, tag
 from es_ake.text.keys import word_key
 from es_ake.text.lexicon import UNKNOWN, english
 from es_ake.text.scripts import is_clause
-from es_ake.text.tagger import english_tagger, tag
 from es_ake.text.tokeniser import tokenise
 
 COMMON_WORDS_FILE = DATA / "en" / "common_words.npz"
@@ -94,11 +96,11 @@ class English:
         """The tokens, as the tokeniser finds them."""
         return tokenise(chars, CLASSES, text_starts, text_ends)
 
-    def parse(self, table: Array, word_ids: Array, breaks: Array) -> tuple[Array, Array, Array]:
-        """Each token's tag, role and uses."""
-        roles.split_joined_sentences(table, word_ids, breaks)
+    def parse(self, table: Array, word_ids: Array, breaks: Array) -> tuple[Array, Array]:
+        """Each token's role and uses."""
+        split_joined_sentences(table, word_ids, breaks)
         tags = tag(self._tagger.model, table, word_ids, breaks)
-        return tags, *roles.assign_roles(table, self.traits, word_ids, tags, breaks)
+        return assign_roles(shipped_network(), table, self.traits, word_ids, tags, breaks)
 
 
 def case_flags(word: str) -> int:

@@ -7,6 +7,7 @@ import numpy as np
 
 from es_ake.kernels import Array, inlined, kernel
 from es_ake.shipped import DATA, unpack
+from es_ake.text.batch import Tokens
 
 # In reverse alphabetical order, because NLTK gives a tie to the last tag of the alphabet.
 TAGS = (
@@ -86,6 +87,11 @@ class Tagger:
 def english_tagger() -> Tagger:
     """The shipped tagger, read once a process."""
     return Tagger()
+
+
+def tag_names(tokens: Tokens) -> list[str]:
+    """The Penn Treebank tag of each token."""
+    return [TAGS[number] for number in tag(english_tagger().model, tokens.words, tokens.word_ids, tokens.breaks)]
 
 
 @kernel

@@ -17,7 +17,7 @@ def evaluate(layers: Layers, inputs: Array) -> Array:
     for number, (weights, biases) in enumerate(layers, 1):
         if weights.shape != (len(biases), inputs.shape[1]):
             raise ValueError(f"A layer of shape {weights.shape} cannot take {inputs.shape[1]} inputs. Train it again.")
-        inputs = _dense(inputs, weights, biases, number < len(layers))
+        inputs = dense(inputs, weights, biases, number < len(layers))
     return inputs
 
 
@@ -37,8 +37,8 @@ def layers_from_arrays(name: str, arrays: Mapping[str, Array]) -> Layers:
 
 
 @vector_kernel
-def _dense(inputs: Array, weights: Array, biases: Array, is_rectified: bool) -> Array:
-    """BLAS would round a row differently by its place in the matrix, and start threads in every worker.
+def dense(inputs: Array, weights: Array, biases: Array, is_rectified: bool) -> Array:
+    """One layer. BLAS would round a row differently by its place in the matrix, and start threads in every worker.
 
     Blocks of four rows by four outputs keep sixteen sums in registers. A short block repeats its last row.
     """
