@@ -158,7 +158,7 @@ def main():
         print_table(header, map(reading_row, BARE_READERS))
         print_table(["against `extract_many`", *times], extract_rows())
         print_table(["one line at a time on standard input: first answer, ms", "median"], [streaming_row()])
-        commands = ["vocab list", "vocab lookup wheat"]
+        commands = ["--help", "vocab list", "vocab lookup wheat"]
         print_table(["against an empty Typer command", *times], start_up_rows(commands, [BARE_COMMAND]))
         if options.url:
             print_table(["against one with a bare request", *times], search_rows(options.url))

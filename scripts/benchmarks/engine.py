@@ -1,18 +1,13 @@
-"""The text engine's speed, how time and memory grow, and how fast the command starts.
+"""The text engine's speed, and how time and memory grow.
 
 Usage: python -m scripts.benchmarks.engine KEYWORD_SETS
 
 Vocabularies come from ES_AKE_HOME.
 """
 
-import multiprocessing
 import random
-import statistics
-import subprocess
 import sys
-import time
-from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
@@ -21,26 +16,21 @@ import psutil
 from es_ake import Extractor
 from es_ake.stages.reading import Reader, in_groups
 from scripts.benchmarks.report import print_table
+from scripts.benchmarks.timing import in_new_process, seconds_to_exhaust
 from scripts.keyword_sets import ENGLISH_SETS, read_set
-
-
-def timed(job: Callable[..., object], *arguments: object) -> float:
-    start = time.perf_counter()
-    job(*arguments)
-    return time.perf_counter() - start
 
 
 def tagging(texts: list[str]) -> Iterator[list[object]]:
     reader, words = Reader("en", 10**8), sum(len(text.split()) for text in texts)
     for state in ("new to the process", "seen before"):
-        seconds = timed(deque, (reader.batch(group, "en") for group in in_groups(texts)), 0)
+        seconds = seconds_to_exhaust(reader.batch(group, "en") for group in in_groups(texts))
         yield [state, int(round(words / seconds, -4))]
 
 
 def growth(extractor: Extractor, text: str) -> Iterator[list[object]]:
     start = 0
     for size in (20_000, 200_000, 2_000_000, extractor.settings.max_chars + 1):
-        seconds = timed(extractor.extract, text[start : start + size])
+        seconds = seconds_to_exhaust(map(extractor.extract, [text[start : start + size]]))
         start += size
         yield [size, 1000 * seconds, round(1e9 * seconds / size)]
 
@@ -60,16 +50,6 @@ def memory(folder: Path) -> list[list[object]]:
     return rows
 
 
-def start_up(text: str) -> Iterator[list[object]]:
-    for arguments in (["--help"], ["extract"]):
-        command = [Path(sys.executable).with_name("es-ake"), *arguments]
-
-        def run(command: list[object] = command) -> None:
-            subprocess.run(command, input=text, text=True, capture_output=True, check=True)
-
-        yield [f"`es-ake {arguments[0]}`", f"{statistics.median(timed(run) for _ in range(7)):.2f}"]
-
-
 def main(folder: Path) -> None:
     texts = [document["input"] for name in ENGLISH_SETS for document in read_set(folder, "dev", name)]
     papers = "\n\n".join(document["input"] for document in read_set(folder, "train", "krapivin2009"))
@@ -77,9 +57,7 @@ def main(folder: Path) -> None:
     extractor.warm_up()
     print_table(["tokenising and tagging texts that are", "words a second"], tagging(texts))
     print_table(["characters in one document", "milliseconds", "nanoseconds a character"], growth(extractor, papers))
-    print_table(["command", "seconds"], start_up(read_set(folder, "dev", "inspec")[0]["input"]))
-    with multiprocessing.get_context("spawn").Pool(1) as fresh:
-        print_table(["different documents", "peak memory, MB"], fresh.apply(memory, [folder]))
+    print_table(["different documents", "peak memory, MB"], in_new_process(memory, folder))
 
 
 if __name__ == "__main__":

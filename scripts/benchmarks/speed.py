@@ -1,21 +1,22 @@
 """Extraction speed on one core, beside the peers in the same run.
 
-Usage: python -m scripts.benchmarks.speed KEYWORD_SETS [--rounds N] [--peer NAME]...
+Usage: python -m scripts.benchmarks.speed KEYWORD_SETS [--html FOLDER] [--markdown FOLDER] [--rounds N] [--peer NAME]...
 
 Each measurement runs in a new process that has seen one short text, so every document and nearly every word is new
 to it. The figure is the median of the rounds. Vocabularies come from ES_AKE_HOME.
 """
 
 import argparse
-import multiprocessing
 import statistics
-import time
-from concurrent.futures import ProcessPoolExecutor
+from collections.abc import Iterator
+from html.parser import HTMLParser
 from pathlib import Path
 
 from es_ake import Extractor
+from es_ake.text.clean import clean
 from scripts.benchmarks.peers import PEERS
 from scripts.benchmarks.report import print_table
+from scripts.benchmarks.timing import in_new_process, seconds_to_exhaust
 from scripts.keyword_sets import read_set
 
 KINDS = {
@@ -26,47 +27,60 @@ KINDS = {
 WARM_UP = (
     "Solar panels turn sunlight into electricity. An inverter feeds the electricity from solar panels to the grid."
 )
+REPORT_CHARACTERS, MOST_PAGES = 2_000_000, 300
+BATCHES, SINGLE_CALLS = "es-ake", "one call each"
 
 
-def seconds(name: str, texts: list[str], one_by_one: bool) -> float:
-    extractor = Extractor() if name == "es-ake" else None
-    extract = extractor.extract if extractor else PEERS[name]()
-    extract(WARM_UP)
-    start = time.process_time()
-    for _ in extractor.extract_many(texts) if extractor and not one_by_one else map(extract, texts):
-        pass
-    return time.process_time() - start
+def inputs(sets: Path, html: Path | None, markdown: Path | None) -> Iterator[tuple[str, list[str]]]:
+    def texts(*names: str) -> list[str]:
+        return [document["input"] for name in names for document in read_set(sets, "dev", name)]
+
+    for kind, names in KINDS.items():
+        yield kind, texts(*names)
+    yield "titles", [text.partition("\n")[0].partition(". ")[0] for text in texts("inspec", "elsevier-cs-lis")]
+    yield "a 2 MB report", ["\n\n".join(texts("fao780"))[:REPORT_CHARACTERS]]
+    for kind, folder, pattern in (("HTML", html, "*.html"), ("Markdown", markdown, "*.md")):
+        if folder:
+            yield kind, [path.read_text(encoding="utf-8") for path in sorted(folder.rglob(pattern))[:MOST_PAGES]]
 
 
-def median_seconds(names: list[str], texts: list[str], rounds: int, one_by_one: bool = False) -> list[float]:
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), max_tasks_per_child=1) as fresh:
-        runs = [[fresh.submit(seconds, name, texts, one_by_one).result() for name in names] for _ in range(rounds)]
-    return [statistics.median(times) for times in zip(*runs, strict=True)]
+def without_tags(page: str) -> str:
+    """The least that a peer's user has to do to a page first."""
+    parser, pieces = HTMLParser(), []
+    parser.handle_data = lambda data: parser.cdata_elem or data.isspace() or pieces.append(data)
+    parser.feed(page)
+    return " ".join(pieces)
+
+
+def seconds(name: str, kind: str, texts: list[str]) -> float:
+    if name in PEERS:
+        peer = PEERS[name]()
+        peer(WARM_UP)
+        return seconds_to_exhaust(map(peer, map(without_tags, texts) if kind == "HTML" else texts))
+    extractor = Extractor()
+    extractor.extract(WARM_UP)
+    return seconds_to_exhaust(extractor.extract_many(texts) if name == BATCHES else map(extractor.extract, texts))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sets", type=Path)
+    parser.add_argument("--html", type=Path)
+    parser.add_argument("--markdown", type=Path)
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--peer", action="append", choices=PEERS)
     arguments = parser.parse_args()
-    names = ["es-ake", *(arguments.peer or PEERS)]
-    texts = {
-        kind: [document["input"] for name in sets for document in read_set(arguments.sets, "dev", name)]
-        for kind, sets in KINDS.items()
-    }
+    names = [BATCHES, SINGLE_CALLS, *(arguments.peer or PEERS)]
 
-    def row(kind: str) -> list[object]:
-        words = sum(len(text.split()) for text in texts[kind])
-        ours, *theirs = median_seconds(names, texts[kind], arguments.rounds)
-        return [kind, *(int(round(words / taken, -3)) for taken in (ours, *theirs)), f"{min(theirs) / ours:.1f}×"]
+    def row(kind: str, texts: list[str]) -> list[object]:
+        words = sum(len(clean(text).text.split()) for text in texts)
+        rounds = [[in_new_process(seconds, name, kind, texts) for name in names] for _ in range(arguments.rounds)]
+        times = [statistics.median(taken) for taken in zip(*rounds, strict=True)]
+        speeds = (int(round(words / taken, -3)) for taken in times)
+        return [kind, len(texts), words // len(texts), *speeds, f"{min(times[2:]) / times[0]:.1f}×"]
 
-    print_table(["words a second", *names, "against the fastest"], map(row, KINDS))
-    abstracts = texts["abstracts"]
-    calls = median_seconds(names, abstracts, arguments.rounds, one_by_one=True)
-    print_table(
-        ["microseconds", *names], [["one call, one abstract", *(round(1e6 * s / len(abstracts)) for s in calls)]]
-    )
+    rows = (row(*named) for named in inputs(arguments.sets, arguments.html, arguments.markdown))
+    print_table(["words a second", "documents", "words in each", *names, "against the fastest"], rows)
 
 
 if __name__ == "__main__":
