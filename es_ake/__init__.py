@@ -19,10 +19,10 @@ if TYPE_CHECKING:
     from es_ake.training.profiles.learning import learn as learn
     from es_ake.worker.actions import enrich_actions as enrich_actions
     from es_ake.worker.enrichment import enrich as enrich
-    from es_ake.worker.enrichment import watch as watch
-    from es_ake.worker.inspection import index_status as index_status
     from es_ake.worker.reindexing import reindex as reindex
+    from es_ake.worker.status import index_status as index_status
     from es_ake.worker.stripping import strip as strip
+    from es_ake.worker.watching import watch as watch
 
 # Imported on first use, so that the command line starts without numba or the cluster client.
 _MODULE_OF = {
@@ -39,12 +39,12 @@ _MODULE_OF = {
     "connect": "cluster.transport",
     "enrich": "worker.enrichment",
     "enrich_actions": "worker.actions",
-    "index_status": "worker.inspection",
+    "index_status": "worker.status",
     "learn": "training.profiles.learning",
     "reindex": "worker.reindexing",
     "rescore": "rescoring",
     "strip": "worker.stripping",
-    "watch": "worker.enrichment",
+    "watch": "worker.watching",
 }
 __all__ = list(_MODULE_OF)
 

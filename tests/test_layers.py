@@ -10,8 +10,9 @@ BASE = "errors processes results shipped grouping kernels networks settings file
 # A part may import those that stand before it in one of these lines, and no others.
 ORDERS = [
     f"{BASE} text vocabulary context profile methods stages extractor batches rescoring evaluation training worker cli",
-    f"{BASE} cluster worker cli __main__",
-    f"{BASE} cluster search web cli",
+    "errors settings cluster worker cli __main__",
+    "cluster search web cli",
+    f"{BASE} search web cli __main__",
     "text search",
     "methods.base methods.default methods.taught",
     "methods.base methods.parts",

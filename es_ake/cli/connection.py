@@ -34,9 +34,10 @@ class ConnectionOptions:
 
     def connect(self, **defaults: Any) -> "Cluster":
         """A connection: flags over the environment over the settings file over `defaults`."""
-        from es_ake.cluster.settings import ClusterSettings
+        from es_ake.cluster.settings import ClusterSettings, environment_settings
         from es_ake.cluster.transport import Cluster
 
         flags = given(**{name: value for name, value in vars(self).items() if name != "config"})
         flags = {name: str(value) if isinstance(value, Path) else value for name, value in flags.items()}
-        return Cluster(ClusterSettings().updated(defaults | read_section(self.config, "cluster") | flags))
+        flagless = environment_settings(name for name in ClusterSettings.__struct_fields__ if name not in vars(self))
+        return Cluster(ClusterSettings().updated(defaults | read_section(self.config, "cluster") | flagless | flags))

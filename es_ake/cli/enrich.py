@@ -97,7 +97,7 @@ def watch(
     json: Json = False,
 ) -> None:
     """Keep an index enriched, with the settings that it remembers, until stopped."""
-    from es_ake.worker.enrichment import watch
+    from es_ake.worker.watching import watch
 
     if log_json:
         for handler in logging.getLogger("es_ake").handlers:
@@ -140,7 +140,7 @@ def _failed_documents(file: Path) -> dict[str, Any]:
 
 
 def _show_preview(connection: ConnectionOptions, index: str, settings: dict[str, Any], json: bool) -> None:
-    from es_ake.worker.inspection import preview
+    from es_ake.worker.preview import preview
 
     found = preview(connection.connect(), index, **settings)
     if json:

@@ -55,7 +55,7 @@ def mapping(config: ConfigFile = None) -> None:
 @with_option_groups
 def status(index: Index, connection: ConnectionOptions, json: Json = False) -> None:
     """Count the documents that are done, stale and failed, and show the settings and the lag."""
-    from es_ake.worker.inspection import index_status
+    from es_ake.worker.status import index_status
 
     found = index_status(connection.connect(), index)
     if json:

@@ -29,7 +29,7 @@ def lift(cluster: Cluster, index: str) -> None:
 @contextmanager
 def _guardian(cluster: Cluster, index: str) -> Iterator[None]:
     """A process that lifts the block if this one dies: its standard input then ends without a word of dismissal."""
-    if cluster.client is not None:  # A caller's own client cannot be handed to another process.
+    if not cluster.is_portable:
         yield
         return
     command = [sys.executable, "-P", "-m", __name__]

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from es_ake.cluster.errors import IndexStoppedError, PartialResultError, RejectedError
 from es_ake.cluster.mappings import leaves, shipped
@@ -111,7 +112,7 @@ def resolve_some(cluster: Cluster, target: str) -> list[Index]:
 def confirm(cluster: Cluster, index: Index) -> Index:
     """The index as it is now. Stop if it has gone or been replaced: a write would create it, or pass by coincidence."""
     if entry := (cluster.find(path(index.name), flat_settings=True) or {}).get(index.name):
-        now = Index(index.name, entry["settings"], entry["mappings"], index.aliases, index.data_stream, index.filter)
+        now = replace(index, settings=entry["settings"], mapping=entry["mappings"], aliases=entry.get("aliases", {}))
         if (now.uuid, now.history) == (index.uuid, index.history):
             return now
     raise IndexStoppedError(f"{index.name} was deleted or replaced during the run.")

@@ -2,11 +2,12 @@
 
 import base64
 import os
+import pickle
 import re
 from collections.abc import Callable
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
-from elastic_transport import HttpHeaders, NodeConfig, NodePool, TransportError, Urllib3HttpNode
+from elastic_transport import BaseNode, HttpHeaders, NodeConfig, NodePool, TransportError, Urllib3HttpNode
 from elastic_transport.client_utils import basic_auth_to_header, parse_cloud_id, url_to_node_config
 
 from es_ake.cluster.settings import ClusterSettings
@@ -16,6 +17,27 @@ Exchange: TypeAlias = Callable[[str, str, bytes | None, dict[str, str]], tuple[i
 """Method, target, body and headers in; status and body out. Raises TransportError where no reply comes."""
 
 Signer: TypeAlias = Callable[[str, str, bytes | None, dict[str, str]], dict[str, str]]
+
+
+class ClientNodes(NamedTuple):
+    """What another process needs to reach a cluster as an `elasticsearch` client does. It holds credentials."""
+
+    configs: tuple[NodeConfig, ...]
+    node_class: type[BaseNode]
+    headers: tuple[tuple[str, str], ...]
+
+
+def nodes_of(client: Any) -> ClientNodes | None:
+    """None for an `opensearch-py` client, and for one that holds a live object such as an SSL context."""
+    if not hasattr(client.transport, "node_pool"):
+        return None
+    nodes = client.transport.node_pool.all()
+    found = ClientNodes(tuple(node.config for node in nodes), type(nodes[0]), tuple(client._headers.items()))
+    try:
+        pickle.dumps(found)
+    except (pickle.PicklingError, TypeError, AttributeError):
+        return None
+    return found
 
 
 def exchange_from_settings(settings: ClusterSettings) -> Exchange:
@@ -29,24 +51,27 @@ def exchange_from_settings(settings: ClusterSettings) -> Exchange:
         pool = NodePool([_secured(node, settings) for node in _addresses(settings)], node_class=Urllib3HttpNode)
     except (ValueError, OSError) as error:
         raise RefusedError(f"Cannot use the TLS settings: {error}") from error
-    return _pooled(pool, _authorization(settings), _aws_signer(settings) if settings.aws_region else None)
+    headers = _authorization(settings)
+    return _pooled(pool, headers, settings.timeout, _aws_signer(settings) if settings.aws_region else None)
 
 
-def exchange_from_client(client: Any) -> Exchange:
+def exchange_from_client(client: Any, timeout: float) -> Exchange:
     """Borrow the connections of an `elasticsearch` or `opensearch-py` client.
 
     Going underneath the client avoids its product check, and its JSON parser, which rounds long decimals.
     """
+    if isinstance(client, ClientNodes):
+        return _pooled(NodePool(list(client.configs), node_class=client.node_class), dict(client.headers), timeout)
     transport = getattr(client, "transport", None)
     if transport is None or type(transport).__name__.startswith("Async"):
         raise RefusedError("Give a URL, or a synchronous Elasticsearch or OpenSearch client.")
     if hasattr(transport, "node_pool"):
-        return _pooled(transport.node_pool, dict(client._headers), None)
+        return _pooled(transport.node_pool, dict(client._headers), timeout)
 
     def exchange(method: str, target: str, body: bytes | None, headers: dict[str, str]) -> tuple[int, bytes]:
         try:
             status, _, text = transport.get_connection().perform_request(
-                method, target, body=body, headers=headers, ignore=range(300, 600)
+                method, target, body=body, headers=headers, timeout=timeout, ignore=range(300, 600)
             )
         except Exception as error:
             raise TransportError(str(error)) from error
@@ -55,7 +80,7 @@ def exchange_from_client(client: Any) -> Exchange:
     return exchange
 
 
-def _pooled(pool: NodePool, fixed_headers: dict[str, str], sign: Signer | None) -> Exchange:
+def _pooled(pool: NodePool, fixed_headers: dict[str, str], timeout: float, sign: Signer | None = None) -> Exchange:
     def exchange(method: str, target: str, body: bytes | None, headers: dict[str, str]) -> tuple[int, bytes]:
         node = pool.get()
         if sign:
@@ -63,7 +88,7 @@ def _pooled(pool: NodePool, fixed_headers: dict[str, str], sign: Signer | None) 
         all_headers = HttpHeaders(fixed_headers)
         all_headers.update(headers)
         try:
-            meta, reply = node.perform_request(method, target, body=body, headers=all_headers)
+            meta, reply = node.perform_request(method, target, body=body, headers=all_headers, request_timeout=timeout)
         except TransportError as error:
             pool.mark_dead(node)
             error.add_note(node.base_url)
@@ -100,7 +125,6 @@ def _addresses(settings: ClusterSettings) -> list[NodeConfig]:
 
 def _secured(node: NodeConfig, settings: ClusterSettings) -> NodeConfig:
     return node.replace(
-        request_timeout=settings.timeout,
         ca_certs=settings.ca_cert,
         client_cert=settings.client_cert,
         client_key=settings.client_key,

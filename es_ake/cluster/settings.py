@@ -1,9 +1,13 @@
 """How to reach a cluster."""
 
-from typing import Annotated
+import os
+from collections.abc import Iterable
+from typing import Annotated, Any
 
+import msgspec
 from msgspec import Meta
 
+from es_ake.errors import RefusedError
 from es_ake.settings import Settings
 
 
@@ -30,3 +34,13 @@ class ClusterSettings(Settings, frozen=True):
     def __repr__(self) -> str:
         # Even the address can hold a password.
         return "ClusterSettings(...)"
+
+
+def environment_settings(names: Iterable[str] = ClusterSettings.__struct_fields__) -> dict[str, Any]:
+    """Those of these settings that have an `ES_AKE_` variable."""
+    variables = {name: value for name in names if (value := os.environ.get(f"ES_AKE_{name.upper()}"))}
+    try:
+        settings = msgspec.convert(variables, ClusterSettings, strict=False)
+    except msgspec.ValidationError as error:
+        raise RefusedError(f"Bad ES_AKE_ variable: {error}") from error
+    return {name: getattr(settings, name) for name in variables}

@@ -1,6 +1,5 @@
 """Plain JSON requests, which Elasticsearch and OpenSearch both take, and the policy for resending them."""
 
-import os
 import random
 import time
 from collections.abc import Iterable, Iterator, Mapping
@@ -18,8 +17,8 @@ from es_ake.cluster.errors import (
     UnreachableError,
     response_error,
 )
-from es_ake.cluster.nodes import exchange_from_client, exchange_from_settings
-from es_ake.cluster.settings import ClusterSettings
+from es_ake.cluster.nodes import ClientNodes, exchange_from_client, exchange_from_settings, nodes_of
+from es_ake.cluster.settings import ClusterSettings, environment_settings
 from es_ake.cluster.surrogates import decode_leniently
 from es_ake.errors import RefusedError
 
@@ -35,10 +34,17 @@ class Cluster:
         self.settings = settings
         self.client = client
         self._reached = reached
-        self._exchange = exchange_from_settings(settings) if client is None else exchange_from_client(client)
+        self._exchange = (
+            exchange_from_settings(settings) if client is None else exchange_from_client(client, settings.timeout)
+        )
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _reconnect, (self.settings,)
+        return _reconnect, (self.settings, None if self.client is None else nodes_of(self.client))
+
+    @property
+    def is_portable(self) -> bool:
+        """Whether it can be pickled, for another process to use."""
+        return self.client is None or nodes_of(self.client) is not None
 
     @cached_property
     def is_opensearch(self) -> bool:
@@ -121,9 +127,9 @@ class Cluster:
 
 
 @lru_cache(maxsize=8)
-def _reconnect(settings: ClusterSettings) -> Cluster:
+def _reconnect(settings: ClusterSettings, nodes: ClientNodes | None) -> Cluster:
     """Every unit of work brings its connection along, and a worker process should open it only once."""
-    return Cluster(settings, reached=True)
+    return Cluster(settings, nodes, reached=True)
 
 
 def connect(target: Any = None, **settings: Any) -> Cluster:
@@ -133,12 +139,7 @@ def connect(target: Any = None, **settings: Any) -> Cluster:
     if isinstance(target, str | list | tuple):
         return Cluster(ClusterSettings().updated({**settings, "url": target}))
     if target is None and not settings.keys() & {"url", "cloud_id"}:
-        names = ClusterSettings.__struct_fields__
-        variables = {name: value for name in names if (value := os.environ.get(f"ES_AKE_{name.upper()}"))}
-        try:
-            settings = msgspec.convert(variables, ClusterSettings, strict=False).as_dict() | settings
-        except msgspec.ValidationError as error:
-            raise RefusedError(f"Bad ES_AKE_ variable: {error}") from error
+        settings = environment_settings() | settings
     return Cluster(ClusterSettings().updated(settings), client=target)
 
 

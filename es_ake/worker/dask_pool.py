@@ -15,7 +15,6 @@ from urllib.parse import urlsplit
 from msgspec.structs import replace
 
 from es_ake.cluster.reader import Span
-from es_ake.cluster.settings import ClusterSettings
 from es_ake.cluster.state import Job, State, digest
 from es_ake.cluster.transport import Cluster, connect
 from es_ake.errors import AkeError, MissingExtraError, RefusedError
@@ -59,7 +58,7 @@ class DaskPool(Pool):
             raise RefusedError(f"Cannot reach the Dask scheduler at {address} ({error}). Check --scheduler.") from error
         self._executor = self._client.get_executor(pure=False)
         self._folders: dict[str, str] = {}
-        self._shares_connection = _is_private(address) or not _has_secrets(cluster.settings)
+        self._shares_connection = _is_private(address) or not _may_have_secrets(cluster)
 
     def prepare(self, tasks: Sequence[Task]) -> None:
         try:
@@ -149,5 +148,6 @@ def _is_private(address: str) -> bool:
         return parts.hostname == "localhost"
 
 
-def _has_secrets(settings: ClusterSettings) -> bool:
-    return bool(settings.api_key or settings.password or "@" in str(settings.url))
+def _may_have_secrets(cluster: Cluster) -> bool:
+    settings = cluster.settings
+    return cluster.client is not None or bool(settings.api_key or settings.password or "@" in str(settings.url))

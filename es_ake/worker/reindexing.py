@@ -123,8 +123,7 @@ def _begin(planner: Planner, runner: Runner, dest: str, copy: Copy | None, made:
 def _finish(planner: Planner, runner: Runner, task: CopyTask, copy: Copy, alias: str | None) -> None:
     """Hold the source still for the last writes and deletes, verify the copy, and move the alias."""
     cluster, state, dest = planner.cluster, planner.state, task.dest
-    confirm(cluster, task.index)
-    (source,) = resolve(cluster, task.index.name)
+    source = confirm(cluster, task.index)
     is_read_only = source.is_on("index.blocks.write") or source.is_on("index.blocks.read_only")
     state.put({dest.name: (copy := replace(copy, blocked=not is_read_only))})
     with nullcontext() if is_read_only else write_block(cluster, source.name):

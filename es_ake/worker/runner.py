@@ -142,8 +142,10 @@ class Runner:
 
 
 def _open_pool(cluster: Cluster, settings: WorkerSettings) -> Pool:
-    if cluster.client is not None and (settings.scheduler or settings.workers > 1):
-        raise RefusedError("Other processes cannot share a client. Pass a URL or es_ake.connect(...), or one worker.")
+    if not cluster.is_portable and (settings.scheduler or settings.workers > 1):
+        raise RefusedError(
+            "Other processes cannot share this client. Pass a URL or es_ake.connect(...), or one worker."
+        )
     if settings.scheduler:
         from es_ake.worker.dask_pool import DaskPool
 

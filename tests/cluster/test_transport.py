@@ -1,12 +1,16 @@
 import base64
+import pickle
 import socket
 import ssl
+import time
 
 import pytest
 import trustme
 from botocore.auth import SigV4Auth
 from botocore.awsrequest import AWSRequest
 from botocore.credentials import Credentials
+from elasticsearch import Elasticsearch
+from opensearchpy import OpenSearch
 
 from es_ake import AkeError, RefusedError, connect, enrich
 from es_ake.cluster.nodes import _addresses
@@ -93,6 +97,32 @@ def test_no_secret_is_stored(indices, proxy):
     enrich(connect(proxy.url, user="me", password=SECRET), indices.create([{"text": "Solar panels"}]), ["text"])
     assert any("es-ake-state/_bulk" in each.path for each in proxy.requests)
     assert not any(SECRET.encode() in each.body for each in proxy.requests)
+
+
+def test_another_process_reaches_the_cluster_as_the_callers_client_does(stand_in):
+    with Elasticsearch(f"{stand_in.url}/prefix", api_key=SECRET) as client:
+        pickle.loads(pickle.dumps(connect(client))).request("GET", "/x")
+    assert (stand_in.requests[0].path, stand_in.requests[0].headers["authorization"]) == (
+        "/prefix/x",
+        f"ApiKey {SECRET}",
+    )
+
+
+def test_several_workers_need_a_client_that_can_be_passed_on(server_url, indices):
+    index = indices.create([{"text": "Solar panels"}] * 30)
+    with Elasticsearch(server_url) as client:
+        assert enrich(client, index, ["text"], workers=2).written == 30
+    with OpenSearch(server_url) as client, pytest.raises(RefusedError, match="one worker"):
+        enrich(client, index, workers=2)
+    with Elasticsearch(server_url.replace("http:", "https:"), ssl_context=ssl.create_default_context()) as client:
+        assert not connect(client).is_portable
+
+
+def test_a_clients_requests_get_our_timeout(stand_in):
+    stand_in.intercept = lambda _: time.sleep(0.3) or (200, {})
+    for client in (Elasticsearch(stand_in.url), OpenSearch(stand_in.url)):
+        with client, pytest.raises(AkeError, match="Cannot reach"):
+            connect(client, timeout=0.05, patience=0).request("GET", "/")
 
 
 def test_something_that_is_no_cluster_is_said_to_be_none(stand_in):

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from es_ake import index_status
 from tests.cli.conftest import es_ake as es_ake
 from tests.worker.support import documents, wrong_documents
 
@@ -40,6 +41,13 @@ def test_flags_win_over_the_environment_which_wins_over_the_file(es_ake, indices
         assert es_ake("enrich", index, "--config", config, *flags).status == 0
         assert not wrong_documents(indices, index, top=top)
         assert "ake_labels" not in indices.sources(index)["0"]
+
+
+def test_the_commands_and_python_find_the_same_state_index_in_the_environment(es_ake, indices, monkeypatch):
+    monkeypatch.setenv("ES_AKE_STATE_INDEX", indices.name("state"))
+    index = indices.create(documents(2))
+    assert es_ake("enrich", index, "--field", "text").status == 0
+    assert index_status(None, index).done == 2
 
 
 def test_settings_that_no_longer_apply_are_forgotten(es_ake, indices, tmp_path):

@@ -1,28 +1,17 @@
-"""Looking at an index without changing it: its status, and what `enrich` would write."""
+"""How far an index is enriched."""
 
 from collections import Counter
-from collections.abc import Sequence
-from functools import partial
 from typing import Any
 
 from msgspec import Struct
 
-from es_ake.batches import batches
 from es_ake.cluster.indices import all_of, count, read_positions, refresh, resolve_some
 from es_ake.cluster.reader import NO_END, Span
-from es_ake.cluster.sample import sample_sources
 from es_ake.cluster.state import Cursor, Job, State, newest_job
 from es_ake.cluster.transport import connect
-from es_ake.errors import RefusedError
 from es_ake.worker.fields import Enricher
 from es_ake.worker.lanes import PageSize
-from es_ake.worker.plan import Planner
-from es_ake.worker.settings import WorkerSettings
 from es_ake.worker.tasks import Task
-
-PREVIEWED = 300
-SHOWN = 5
-FACETS = 20
 
 
 class Status(Struct):
@@ -38,15 +27,6 @@ class Status(Struct):
     lag: int | None = 0
     """Writes and deletes that have yet to be looked at; None where the cluster does not tell."""
     settings: Job | None = None
-
-
-class Preview(Struct):
-    """What `enrich` would write, for a sample."""
-
-    read: int
-    written: int
-    documents: list[dict[str, Any]]
-    facets: list[dict[str, Any]]
 
 
 def index_status(cluster: Any, index: str) -> Status:
@@ -106,23 +86,3 @@ def _outdated(task: Task, enricher: Enricher, spans: list[Span]) -> Counter[bool
                 text, has_hash = enricher.text(source), source.get(enricher.names["hash"]) is not None
                 outdated[has_hash] += not enricher.is_current(source, text) if text else has_hash
     return outdated
-
-
-def preview(cluster: Any, index: str, fields: Sequence[str] = (), **settings: Any) -> Preview:
-    """Run `enrich`'s checks, and extract from a sample. Nothing is written, and new settings may be tried freely."""
-    cluster, chosen = connect(cluster), WorkerSettings.of({**settings, "fields": fields, "change_settings": True})
-    planner = Planner(cluster, index, chosen)
-    if not (assignments := planner.plan(planner.assign())):
-        raise RefusedError(f"No index matches {index}.")
-    job = assignments[-1].job
-    enricher = Enricher(job, assignments[-1].index)
-    sample = sample_sources(cluster, index, job.inputs, PREVIEWED, chosen.query_dsl())
-    texts = ((key, text) for key, source in sample if (text := enricher.text(source)))
-    documents: list[dict[str, Any]] = []
-    for batch in batches(texts, lambda pair: pair[1].parts):
-        extracted = enricher.values(partial(planner.jobs.extractor, job), [text for _, text in batch])
-        for (key, _), values in zip(batch, extracted, strict=True):
-            if values and isinstance(values, dict):
-                documents.append({"id": key, "keywords": values[enricher.names["keywords"]]})
-    facets = Counter(value for document in documents for value in document["keywords"]).most_common(FACETS)
-    return Preview(len(documents), 0, documents[:SHOWN], [{"value": value, "count": n} for value, n in facets])
