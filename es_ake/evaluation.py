@@ -65,8 +65,8 @@ class Tally:
         self._hits = np.zeros(len(cutoffs))
         self._document_measures = np.zeros((len(cutoffs), 3))
 
-    def add(self, labels: Iterable[str], keywords: Sequence[str]) -> None:
-        """Count one document. Its keywords come best first."""
+    def add(self, labels: Iterable[str], keywords: Sequence[str]) -> list[int]:
+        """Count one document, whose keywords come best first. Returns how many are right at each cut-off."""
         wanted = set(map(stemmed, labels))
         found = [stemmed(keyword) for keyword in keywords[: max(self.cutoffs)]]
         hits = [len(wanted.intersection(found[:cutoff])) for cutoff in self.cutoffs]
@@ -74,6 +74,7 @@ class Tally:
         self._labels += len(wanted)
         self._hits += hits
         self._document_measures += self._measures(hits, 1, len(wanted))
+        return hits
 
     def scores(self) -> Scores:
         """The figures so far."""

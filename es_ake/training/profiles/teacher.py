@@ -5,18 +5,15 @@ network learns how far to trust tallies that did not count the document at hand.
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import chain
-from typing import NamedTuple
 
 import numpy as np
 
 from es_ake.errors import RefusedError
-from es_ake.evaluation import f1_at
 from es_ake.extractor import Extractor
 from es_ake.kernels import Array
 from es_ake.methods.base import Shortlist
 from es_ake.methods.default.ranker import OVERLAPS
-from es_ake.methods.taught.features import INPUTS, USUAL_LOG_ODDS
+from es_ake.methods.taught.features import INPUTS
 from es_ake.methods.taught.implied import Extended
 from es_ake.methods.taught.ranker import Assessed, TaughtRanker
 from es_ake.profile import Profile
@@ -33,6 +30,7 @@ from es_ake.training.profiles.tallies import (
     tally_phrases,
     tally_words,
 )
+from es_ake.training.profiles.trial import AGREEMENT, Manner, Trial, choose_manner
 
 _FOLDS = 5
 _ENOUGH_HELD_OUT, _EXAMPLES_A_FOLD = 300, 1200
@@ -40,32 +38,7 @@ _UNITS = 32
 _EPOCHS, _LEAST_STEPS, _MOST_STEPS = 20, 150, 2000
 _SCHEDULE = Schedule(0, documents_a_step=16, learning_rate=3e-3, weight_decay=0.3, dropout=0.1, pointwise_share=0.7)
 _LEAST_IMPLIED_SHARE = 0.08
-_STRENGTHS = (1.0, 0.5)
-_NESTING_COSTS = (OVERLAPS.nesting_cost, 0.0)
-_AGREEMENT = np.array([USUAL_LOG_ODDS, 1], np.float32)
-"""The outputs with which the network agrees with the default ranker."""
 _ODDS_NOISE, _NOISY_COPIES = 0.9, 8
-
-
-class Trial(NamedTuple):
-    """F1@10 on documents that were held out, without the habits and with them."""
-
-    held_out: int
-    before: float
-    after: float
-
-
-class _Manner(NamedTuple):
-    """The choices that the held-out documents settle."""
-
-    strength: float
-    """How far to move from the default's log-odds to the network's."""
-    nesting_cost: float
-
-    def of(self, habits: Habits) -> Habits:
-        first, (weights, biases) = habits.network.layers
-        last = self.strength * weights, self.strength * biases + (1 - self.strength) * _AGREEMENT
-        return habits._replace(network=habits.network._replace(layers=[first, last]), nesting_cost=self.nesting_cost)
 
 
 class Teacher:
@@ -103,19 +76,17 @@ class Teacher:
                 network = _fit([example for other, own in enumerate(examples) if other != number for example in own])
                 rounds.append((fold, tags, habits._replace(network=network)))
                 held_out += fold
-        labels = [document.keywords for document in held_out]
 
-        def f1_with(manner: _Manner) -> float:
-            found = (self._keywords(fold, self._profile(tags, manner.of(habits))) for fold, tags, habits in rounds)
-            return f1_at(labels, chain.from_iterable(found))
+        def taught(manner: Manner) -> Iterator[list[str]]:
+            for fold, tags, habits in rounds:
+                yield from self._keywords(fold, self._profile(tags, manner.of(habits)))
 
-        before = f1_at(labels, self._keywords(held_out, self._plain))
-        for strength in _STRENGTHS:
-            after, manner = max((f1_with(manner), manner) for manner in (_Manner(strength, c) for c in _NESTING_COSTS))
-            if after > before:
-                network = _fit([example for own in examples for example in own])
-                return manner.of(self._count(numbers)[1]._replace(network=network)), Trial(len(held_out), before, after)
-        return None, Trial(len(held_out), before, after)
+        default = self._keywords(held_out, self._plain)
+        manner, trial = choose_manner([document.keywords for document in held_out], default, taught)
+        if manner is None:
+            return None, trial
+        network = _fit([example for own in examples for example in own])
+        return manner.of(self._count(numbers)[1]._replace(network=network)), trial
 
     def _count(self, numbers: Sequence[int]) -> tuple[dict[str, int], Habits]:
         """The tags and tallies of some documents."""
@@ -159,7 +130,7 @@ def _blank_habits(language: str) -> Habits:
     nothing = Tallies(np.zeros(0, np.uint64), np.zeros((0, 3), np.float32))
     cues = Cues(np.zeros(0, np.float32), np.zeros(1, np.int32), np.zeros(0, np.int32), np.zeros(0, np.float16))
     layers = random_layers([len(INPUTS), _UNITS, 2], np.random.default_rng(0))
-    layers[-1][1][:] = _AGREEMENT
+    layers[-1][1][:] = AGREEMENT
     network = Network(INPUTS, np.zeros(len(INPUTS), np.float32), layers)
     return Habits(language, False, *OVERLAPS, nothing, nothing, cues, network)
 

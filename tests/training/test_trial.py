@@ -1,0 +1,25 @@
+import pytest
+
+from es_ake.training.profiles.trial import choose_manner
+
+TAGS = [["tide"]] * 20
+
+
+def right_in(documents):
+    return [["tide" if number in documents else "wave"] for number in range(len(TAGS))]
+
+
+@pytest.mark.parametrize(
+    ("full", "half", "strength"),
+    [
+        (range(12), range(9), 1.0),
+        (range(4, 11), range(7), 0.5),  # five more right and four fewer, which luck would do
+        (range(4, 11), range(6), None),
+    ],
+)
+def test_full_strength_needs_a_clear_gain_and_half_strength_some(full, half, strength):
+    manner, trial = choose_manner(
+        TAGS, right_in(range(6)), lambda tried: right_in(full if tried.strength == 1 else half)
+    )
+    assert (manner and manner.strength) == strength
+    assert (trial.after > trial.before) == (manner is not None)
