@@ -6,7 +6,7 @@ from itertools import combinations
 from pathlib import Path
 
 PACKAGE = Path(__file__).parents[1] / "es_ake"
-BASE = "errors processes results shipped grouping kernels networks settings files"
+BASE = "errors arrays processes results shipped grouping kernels networks settings files"
 # A part may import those that stand before it in one of these lines, and no others.
 ORDERS = [
     f"{BASE} text vocabulary context profile methods stages extractor batches rescoring evaluation training worker cli",

@@ -11,7 +11,7 @@ from typer import Argument, Option
 
 from es_ake.batches import batches
 from es_ake.cli.inputs import InputOptions
-from es_ake.cli.options import ConfigFile, Fields, Json, given, with_option_groups
+from es_ake.cli.options import ConfigFile, Fields, Json, Language, given, with_option_groups
 from es_ake.cli.output import print_json, print_table, safe_text
 from es_ake.cli.progress import Progress
 from es_ake.errors import AkeError, RefusedError
@@ -26,8 +26,6 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 app = typer.Typer(help="Find documents' contexts, which choose their thesauri.", no_args_is_help=True)
-
-Language = Annotated[str | None, Option(envvar="ES_AKE_LANGUAGE", help="auto or a code such as en.")]
 
 
 @app.command()

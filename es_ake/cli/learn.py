@@ -10,7 +10,7 @@ from typer import Argument, Option
 
 from es_ake.cli.connection import ConnectionOptions
 from es_ake.cli.inputs import InputOptions
-from es_ake.cli.options import ExtractOptions, Fields, Json, with_option_groups
+from es_ake.cli.options import Context, ExtractOptions, Fields, Json, Language, with_option_groups
 from es_ake.cli.output import print_json, print_table
 from es_ake.cli.progress import Progress
 from es_ake.errors import AkeError, RefusedError
@@ -40,8 +40,8 @@ def learn(
         Path | None,
         Option("--output", "-o", help=f"Write this file, and change no index.  [default for files: {_DEFAULT_OUTPUT}]"),
     ] = None,
-    context: Annotated[str | None, Option(envvar="ES_AKE_CONTEXT", help="auto, none or a context's name.")] = None,
-    language: Annotated[str | None, Option(envvar="ES_AKE_LANGUAGE", help="auto or a code such as en.")] = None,
+    context: Context = None,
+    language: Language = None,
     inputs: InputOptions,
     connection: ConnectionOptions,
     json: Json = False,

@@ -14,6 +14,8 @@ from typer import Option
 from es_ake.errors import RefusedError
 from es_ake.settings import Steps, merged, read_section
 
+Context = Annotated[str | None, Option(envvar="ES_AKE_CONTEXT", help="auto, none or a context's name.")]
+Language = Annotated[str | None, Option(envvar="ES_AKE_LANGUAGE", help="auto or a code such as en.")]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Fields = Annotated[list[str] | None, Option("--field", "-f", help="A field that holds text. Repeat it for more.")]
 Workers = Annotated[int | None, Option(min=1, envvar="ES_AKE_WORKERS", help="Processes.  [default: cores, to 8]")]
@@ -65,9 +67,9 @@ class ExtractOptions:
     method: Annotated[str | None, Option(envvar="ES_AKE_METHOD", help="The extraction method.")] = None
     top: Annotated[int | None, Option(envvar="ES_AKE_TOP", help="Keywords a document.  [default: 10]")] = None
     min_score: Annotated[float | None, Option(envvar="ES_AKE_MIN_SCORE", help="Drop keywords below this.")] = None
-    context: Annotated[str | None, Option(envvar="ES_AKE_CONTEXT", help="auto, none or a context's name.")] = None
+    context: Context = None
     classifier: Annotated[str | None, Option(help="A classifier from `context train`.")] = None
-    language: Annotated[str | None, Option(envvar="ES_AKE_LANGUAGE", help="auto or a code such as en.")] = None
+    language: Language = None
     profile: Annotated[Path | None, Option(envvar="ES_AKE_PROFILE", help="A profile file from `learn`.")] = None
     pos: Annotated[bool | None, Option("--pos/--no-pos", help="Filter by part-of-speech pattern.")] = None
     thesaurus: Annotated[bool | None, Option("--thesaurus/--no-thesaurus", help="Raise thesaurus terms.")] = None

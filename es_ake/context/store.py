@@ -1,12 +1,12 @@
 """Classifier files: arrays in a NumPy archive, checked before any kernel reads them."""
 
 import re
-import zipfile
 from functools import cache
 from pathlib import Path
 
 import numpy as np
 
+from es_ake.arrays import Arrays
 from es_ake.context.classifier import NONE, Classifier, Model
 from es_ake.errors import RefusedError
 from es_ake.files import atomic_write
@@ -16,7 +16,7 @@ FORMAT_VERSION = 1
 SHIPPED = DATA / "contexts.npz"
 MAX_CONTEXTS = 100
 
-_MAX_BYTES = 50_000_000
+_MOST_BYTES = 48 * 2**20
 _NAME = re.compile(r"\w[\w-]{0,63}")
 _SUFFIX = ".npz"
 
@@ -78,38 +78,19 @@ def _shipped() -> Classifier:
 
 
 def _read(path: Path) -> tuple[list[str], list[str], Model]:
-    with path.open("rb") as file:
-        try:
-            with np.lib.npyio.NpzFile(file, allow_pickle=False) as arrays:
-                # Nothing compressed is opened, so a small file cannot unpack to a huge one.
-                if path.stat().st_size > _MAX_BYTES or any(
-                    part.compress_type for part in zipfile.ZipFile(file).filelist
-                ):
-                    raise ValueError
-                if (version := int(arrays["format"])) > FORMAT_VERSION:
-                    raise RefusedError(f"The classifier {path} has format {version}, from a later es-ake. Upgrade.")
-                names, languages = unpack(arrays["names"]), unpack(arrays["languages"])
-                model = Model(*(arrays[name] for name in Model._fields))
-            if not _is_sound(names, model):
-                raise ValueError
-        except RefusedError:
-            raise
-        except Exception as error:  # zipfile and numpy raise a dozen kinds for damaged input.
-            raise RefusedError(
-                f"The classifier {path} is damaged, or was not made by es-ake. Copy it or train it again."
-            ) from error
-    return names, languages, model
-
-
-def _is_sound(names: list[str], model: Model) -> bool:
-    """Kernels do not check their indices, so every shape is checked here."""
-    words, contexts = len(model.words), len(names)
-    layout = [(np.uint32, (words,)), (np.int8, (words, contexts)), *[(np.float32, (contexts,))] * 3]
-    return bool(
-        0 < len(set(names)) == contexts <= MAX_CONTEXTS
-        and all(map(is_context_name, names))
-        and all(array.dtype.isnative for array in model)
-        and [(array.dtype.type, array.shape) for array in model] == layout
-        and (model.words[1:] > model.words[:-1]).all()
-        and np.isfinite([model.scale, model.bias, model.lean]).all()
-    )
+    try:
+        with path.open("rb") as file:
+            arrays = Arrays.from_bytes(file.read(_MOST_BYTES), _MOST_BYTES)
+        if (version := int(arrays.checked("format", np.int64))) > FORMAT_VERSION:
+            raise RefusedError(f"The classifier {path} has format {version}, from a later es-ake. Upgrade.")
+        names, languages = (unpack(arrays.checked(name, np.uint8, None)) for name in ("names", "languages"))
+        if not (0 < len(set(names)) == len(names) <= MAX_CONTEXTS and all(map(is_context_name, names))):
+            raise ValueError("its contexts have bad names")
+        words = arrays.checked("words", np.uint32, None)
+        if (words[1:] <= words[:-1]).any():
+            raise ValueError("its words are out of order")
+        weights = arrays.checked("weights", np.int8, len(words), len(names))
+        scale, bias, lean = (arrays.checked(name, np.float32, len(names)) for name in ("scale", "bias", "lean"))
+    except ValueError as error:
+        raise RefusedError(f"The classifier {path} cannot be used: {error}. Copy it or train it again.") from error
+    return names, languages, Model(words, weights, scale, bias, lean)

@@ -8,10 +8,9 @@ from typing import Annotated
 import numpy as np
 from msgspec import Meta
 
-from es_ake.methods.parts.steps import Scored, SteppedMethod, read_options
+from es_ake.methods.parts.method import Scored, SteppedMethod
 from es_ake.methods.parts.terms import is_content, text_sums
-from es_ake.profile import Profile
-from es_ake.settings import ExtractorSettings, Settings, Steps
+from es_ake.settings import Settings, Steps
 from es_ake.text.batch import Batch, key_lengths, texts_of
 from es_ake.text.phrases import find_phrases
 from es_ake.text.roles import ANYWHERE
@@ -31,18 +30,15 @@ class Options(Settings, frozen=True):
     """None is 3, and less in short texts, which that would leave with nothing."""
 
 
-class KPMiner(SteppedMethod):
+class KPMiner(SteppedMethod[Options]):
     """Candidates are runs of words without a stop word."""
 
+    default_options = Options()
     default_steps = Steps(pattern="whole", thesaurus_factor=3, wikipedia_factor=2)
-
-    def __init__(self, settings: ExtractorSettings, profile: Profile | None) -> None:
-        super().__init__(settings, profile)
-        self._options = read_options(Options(), settings)
 
     def score(self, batch: Batch) -> Scored:
         """Find and score the phrases of each text."""
-        tokens, options = batch.tokens, self._options
+        tokens, options = batch.tokens, self.options
         is_word = is_content(batch) & (tokens.words["flags"][tokens.word_ids] & ONE_LETTER == 0)
         phrases = find_phrases(tokens._replace(uses=ANYWHERE * is_word), options.longest)
         records, texts = phrases.records, texts_of(phrases.bounds)

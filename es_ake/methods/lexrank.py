@@ -13,11 +13,10 @@ from msgspec import Meta
 
 from es_ake.kernels import Array, inlined, kernel
 from es_ake.methods.parts.graph import Edges, pagerank, window_edges
+from es_ake.methods.parts.method import Scored, SteppedMethod
 from es_ake.methods.parts.patterns import chunk, content_letters
-from es_ake.methods.parts.steps import Scored, SteppedMethod, read_options
 from es_ake.methods.parts.terms import Terms, covered, find_terms, phrase_totals
-from es_ake.profile import Profile
-from es_ake.settings import ExtractorSettings, Settings, Steps
+from es_ake.settings import Settings, Steps
 from es_ake.text.batch import Batch, Tokens, texts_of
 
 # The bound keeps the search linear in a long run of adjectives.
@@ -36,18 +35,15 @@ class Options(Settings, frozen=True):
     longest: Annotated[int, Meta(ge=1, le=12)] = 6
 
 
-class LexRank(SteppedMethod):
+class LexRank(SteppedMethod[Options]):
     """Candidates are adjectives and then nouns."""
 
+    default_options = Options()
     default_steps = Steps(pattern="whole", thesaurus_factor=4, wikipedia_factor=1.5)
-
-    def __init__(self, settings: ExtractorSettings, profile: Profile | None) -> None:
-        super().__init__(settings, profile)
-        self._options = read_options(Options(), settings)
 
     def score(self, batch: Batch) -> Scored:
         """Find and score the phrases of each text."""
-        tokens, options = batch.tokens, self._options
+        tokens, options = batch.tokens, self.options
         phrases = chunk(tokens, content_letters(batch), _NOUN_PHRASE, options.longest)
         terms = find_terms(tokens, covered(phrases))
         scores = self._weights(tokens, terms)
@@ -59,9 +55,9 @@ class LexRank(SteppedMethod):
         return Scored(phrases, (sums if options.combine == "sum" else means) + _NEGLIGIBLE)
 
     def _weights(self, tokens: Tokens, terms: Terms) -> Array:
-        if self._options.weighting == "none":
+        if self.options.weighting == "none":
             return np.ones(len(terms.counts))
-        if self._options.weighting == "tfidf":
+        if self.options.weighting == "tfidf":
             weights: Array = terms.counts * self.corpus.inverse_frequencies(tokens, terms.first_tokens)
             return weights
         lengths = np.diff(tokens.bounds)[texts_of(terms.bounds)]

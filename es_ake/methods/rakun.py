@@ -10,10 +10,9 @@ import numpy as np
 from msgspec import Meta
 
 from es_ake.kernels import HASH_BASE, Array, best_first, empty_slots, find_slot, inlined, kernel
-from es_ake.methods.parts.steps import Scored, SteppedMethod, read_options
+from es_ake.methods.parts.method import Scored, SteppedMethod
 from es_ake.methods.parts.terms import Terms, find_terms, is_content, phrase_totals
-from es_ake.profile import Profile
-from es_ake.settings import ExtractorSettings, Settings, Steps
+from es_ake.settings import Settings, Steps
 from es_ake.text.batch import Batch, Tokens, key_lengths
 from es_ake.text.phrases import NONE, Phrases, find_phrases
 from es_ake.text.roles import ANYWHERE, CONNECTS
@@ -34,18 +33,15 @@ class Options(Settings, frozen=True):
     """Centrality is measured from at most this many words, so that time grows linearly."""
 
 
-class RaKUn(SteppedMethod):
+class RaKUn(SteppedMethod[Options]):
     """Candidates are long words, and phrases around a pair of them that is frequent."""
 
+    default_options = Options()
     default_steps = Steps(pattern="whole", thesaurus_factor=6, wikipedia_factor=4)
-
-    def __init__(self, settings: ExtractorSettings, profile: Profile | None) -> None:
-        super().__init__(settings, profile)
-        self._options = read_options(Options(), settings)
 
     def score(self, batch: Batch) -> Scored:
         """Find and score the phrases of each text."""
-        tokens, options = batch.tokens, self._options
+        tokens, options = batch.tokens, self.options
         # Spelt length, since a key is shorter than a plural, and a Chinese character has the bytes of three letters.
         letters = np.maximum(key_lengths(tokens), batch.ends - batch.starts)
         is_word = is_content(batch) & (letters >= options.least_letters)

@@ -12,11 +12,10 @@ from msgspec import Meta
 
 from es_ake.kernels import HASH_BASE, Array, vector_kernel
 from es_ake.methods.parts.corpus import general_shares
+from es_ake.methods.parts.method import Scored, SteppedMethod
 from es_ake.methods.parts.patterns import chunk, content_letters
-from es_ake.methods.parts.steps import Scored, SteppedMethod, read_options
 from es_ake.methods.parts.terms import Terms, find_terms, text_sums
-from es_ake.profile import Profile
-from es_ake.settings import ExtractorSettings, Settings, Steps
+from es_ake.settings import Settings, Steps
 from es_ake.text.batch import Batch, Tokens, texts_of
 from es_ake.text.phrases import NONE, Phrases
 
@@ -36,23 +35,20 @@ class Options(Settings, frozen=True):
     longest: Annotated[int, Meta(ge=1, le=12)] = 6
 
 
-class SIFRank(SteppedMethod):
+class SIFRank(SteppedMethod[Options]):
     """Candidates are runs of nouns and adjectives that end in a noun."""
 
+    default_options = Options()
     default_steps = Steps(pattern="whole", thesaurus_factor=1.2, wikipedia_factor=1.05)
-
-    def __init__(self, settings: ExtractorSettings, profile: Profile | None) -> None:
-        super().__init__(settings, profile)
-        self._options = read_options(Options(), settings)
 
     def score(self, batch: Batch) -> Scored:
         """Find and score the phrases of each text."""
         tokens, letters = batch.tokens, content_letters(batch)
-        phrases = chunk(tokens, letters, _NOUN_PHRASE, self._options.longest)
+        phrases = chunk(tokens, letters, _NOUN_PHRASE, self.options.longest)
         terms = find_terms(tokens, _IS_TOPICAL[letters], by="key_hash")
         vectors = _term_vectors(tokens, batch.language.vectors, terms.first_tokens, self._weights(tokens, terms))
         scores = 0.5 + 0.5 * _cosines(phrases, terms, vectors)
-        return Scored(phrases, scores * _position_factors(phrases, tokens) if self._options.position else scores)
+        return Scored(phrases, scores * _position_factors(phrases, tokens) if self.options.position else scores)
 
     def _weights(self, tokens: Tokens, terms: Terms) -> Array:
         general = _SMOOTHING / (_SMOOTHING + general_shares(tokens, terms.first_tokens))
@@ -60,7 +56,7 @@ class SIFRank(SteppedMethod):
             return general
         shares = self.corpus.mention_counts(tokens, terms.first_tokens) / self.corpus.words
         own = _SMOOTHING / (_SMOOTHING + shares)
-        return self._options.general_weight * general + (1 - self._options.general_weight) * own
+        return self.options.general_weight * general + (1 - self.options.general_weight) * own
 
 
 def _position_factors(phrases: Phrases, tokens: Tokens) -> Array:

@@ -18,9 +18,7 @@ from yake import KeywordExtractor
 from yake.data import DataCore
 
 from es_ake.methods.parts.phrase_lists import PhraseListMethod
-from es_ake.methods.parts.steps import read_options
-from es_ake.profile import Profile
-from es_ake.settings import ExtractorSettings, Settings, Steps
+from es_ake.settings import Settings, Steps
 from es_ake.text.batch import Batch, key_lengths
 from es_ake.text.roles import CONTINUES, STOP
 
@@ -73,16 +71,12 @@ def _collector_paused() -> Iterator[None]:
             gc.enable()
 
 
-class Yake(PhraseListMethod):
+class Yake(PhraseListMethod[Options]):
     """Scores a phrase by its words' case, position, frequency and neighbours."""
 
     lower_is_better = True
+    default_options = Options()
     default_steps = Steps(pattern="whole", thesaurus_factor=6, wikipedia_factor=1.5)
-
-    def __init__(self, settings: ExtractorSettings, profile: Profile | None) -> None:
-        super().__init__(settings, profile)
-        options = read_options(Options(), settings)
-        self._config = {"n": options.longest, "windows_size": options.window}
 
     def texts(self, batch: Batch) -> Iterable[str]:
         """yake needs spaces between words, and takes any word of under three characters for a stop word."""
@@ -99,7 +93,8 @@ class Yake(PhraseListMethod):
     def phrases(self, text: str, language: str) -> list[tuple[str, float]]:
         """One text's best candidates."""
         # `extract_keywords` would return an empty list for any error, and compare every pair of keywords.
-        document = DataCore(_one_line(text), _stop_words(language), self._config)
+        config = {"n": self.options.longest, "windows_size": self.options.window}
+        document = DataCore(_one_line(text), _stop_words(language), config)
         document.build_single_terms_features()
         document.build_mult_terms_features()
         # Two inner stop words can turn a score negative, which yake takes for the best.

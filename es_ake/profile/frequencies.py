@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
+from typing import Literal, Self
 
 import numpy as np
 
+from es_ake.arrays import Arrays
 from es_ake.kernels import Array, positions_of, slots_of
-from es_ake.profile.arrays import Arrays
 
 _MOST_PHRASES = 150_000
 
@@ -43,15 +43,15 @@ class Frequencies:
         """The reverse of `read`."""
         return {"phrase_hashes": self.hashes, "phrase_documents": self.documents, "phrase_mentions": self.mentions}
 
-    def look_up(self, hashes: Array) -> tuple[Array, Array]:
-        """For each hash, the documents that have the phrase and its mentions in all; 0 if it is not kept."""
-        rows = positions_of(self._table, np.ascontiguousarray(hashes))
-        return self._counts[0][rows], self._counts[1][rows]
+    def look_up(self, column: Literal["documents", "mentions"], hashes: Array) -> Array:
+        """For each hash, the documents that have the phrase, or its mentions in all; 0 if it is not kept."""
+        counts: Array = self._columns[column][positions_of(self._table, hashes)]
+        return counts
 
     @cached_property
     def _table(self) -> tuple[Array, Array]:
         return slots_of(self.hashes)
 
     @cached_property
-    def _counts(self) -> tuple[Array, Array]:
-        return np.append(self.documents, 0), np.append(self.mentions, 0)
+    def _columns(self) -> dict[str, Array]:
+        return {"documents": np.append(self.documents, 0), "mentions": np.append(self.mentions, 0)}

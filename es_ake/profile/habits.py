@@ -5,8 +5,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from es_ake.arrays import Arrays
 from es_ake.kernels import Array
-from es_ake.profile.arrays import Arrays
 from es_ake.shipped import pack, unpack
 from es_ake.text.languages.codes import language_code
 

@@ -3,8 +3,6 @@
 import hashlib
 import io
 import os
-import zipfile
-import zlib
 from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
@@ -12,10 +10,10 @@ from typing import Self
 
 import numpy as np
 
+from es_ake.arrays import Arrays
 from es_ake.errors import RefusedError
 from es_ake.files import atomic_write
 from es_ake.kernels import Array, slots_of
-from es_ake.profile.arrays import Arrays
 from es_ake.profile.boilerplate import is_boilerplate
 from es_ake.profile.frequencies import Frequencies
 from es_ake.profile.habits import Habits
@@ -48,12 +46,8 @@ class Profile:
     def from_bytes(cls, data: bytes, name: str = "The profile") -> Self:
         """Read what `to_bytes` gave."""
         try:
-            with zipfile.ZipFile(io.BytesIO(data)) as archive:
-                if sum(member.file_size for member in archive.infolist()) > LARGEST_PROFILE:
-                    raise ValueError(f"it unpacks to more than {LARGEST_PROFILE >> 20} MB")
-            with np.load(io.BytesIO(data), allow_pickle=False) as arrays:
-                return cls({key: np.asarray(arrays[key]) for key in arrays})
-        except (ValueError, EOFError, MemoryError, RuntimeError, zipfile.BadZipFile, zlib.error) as error:
+            return cls(Arrays.from_bytes(data, LARGEST_PROFILE))
+        except ValueError as error:
             raise RefusedError(f"{name} cannot be used: {error}. Make one with `es-ake learn`.") from error
 
     @classmethod

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from es_ake.arrays import Arrays
 from es_ake.kernels import Array
-from es_ake.profile.arrays import Arrays
 from es_ake.shipped import pack, unpack
 
 MOST_TAGS = 100_000

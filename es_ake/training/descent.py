@@ -8,6 +8,9 @@ import numpy as np
 from es_ake.kernels import Array
 from es_ake.methods.default.ranker import LEAST_WORTH, logits
 from es_ake.networks import Layers
+from es_ake.training.adam import Adam
+
+_MOMENTUM = 0.9
 
 
 class Example(NamedTuple):
@@ -51,17 +54,15 @@ def fit(
     """Fit with AdamW, drawing examples by their `chances`."""
     parameters = [array.copy() for layer in start for array in layer]
     layers = list(zip(parameters[::2], parameters[1::2], strict=True))
-    means, squares = ([np.zeros_like(array) for array in parameters] for _ in range(2))
+    optimisers = [Adam(array, _MOMENTUM, floor=1e-8) for array in parameters]
     draws = generator.choice(len(examples), (schedule.steps, schedule.documents_a_step), p=chances / chances.sum())
     for step, drawn in enumerate(draws, 1):
         gradients = _gradients(layers, [examples[number] for number in drawn], schedule, generator)
         rate = schedule.learning_rate * min(step / (0.05 * schedule.steps), 1.001 - step / schedule.steps)
-        for array, gradient, mean, square in zip(parameters, gradients, means, squares, strict=True):
-            mean += 0.1 * (gradient - mean)
-            square += 0.01 * (gradient * gradient - square)
-            if array.ndim == 2:
-                array *= 1 - rate * schedule.weight_decay
-            array -= rate / (1 - 0.9**step) * mean / (np.sqrt(square / (1 - 0.99**step)) + 1e-8)
+        for weights, _ in layers:
+            weights *= 1 - rate * schedule.weight_decay
+        for optimiser, gradient in zip(optimisers, gradients, strict=True):
+            optimiser.step(gradient, rate / (1 - _MOMENTUM**step))
     # Dead units decay towards subnormal numbers, which are slow to multiply.
     for array in parameters:
         array[np.abs(array) < 1e-12] = 0

@@ -40,12 +40,12 @@ def test_a_name_cannot_leave_the_home_folder(tmp_path):
     ("name", "change", "message"),
     [
         ("format", lambda array: array + 1, "later es-ake"),
-        ("weights", lambda array: array[:-1], "damaged"),
-        ("weights", lambda array: array.astype(object), "damaged"),
-        ("words", lambda array: array[::-1], "damaged"),
-        ("bias", lambda array: array * np.nan, "damaged"),
-        ("names", lambda _: pack(["cooking"]), "damaged"),
-        ("names", lambda _: pack(["cooking", "\x1b[2J"]), "damaged"),
+        ("weights", lambda array: array[:-1], "cannot be used"),
+        ("weights", lambda array: array.astype(object), "cannot be used"),
+        ("words", lambda array: array[::-1], "cannot be used"),
+        ("bias", lambda array: array * np.nan, "cannot be used"),
+        ("names", lambda _: pack(["cooking"]), "cannot be used"),
+        ("names", lambda _: pack(["cooking", "\x1b[2J"]), "cannot be used"),
     ],
 )
 def test_arrays_that_do_not_fit_are_refused(tmp_path, name, change, message):
@@ -55,10 +55,10 @@ def test_arrays_that_do_not_fit_are_refused(tmp_path, name, change, message):
         load_classifier(str(tmp_path / "odd.npz"), tmp_path)
 
 
-def test_a_compressed_archive_is_not_unpacked(tmp_path):
+def test_an_archive_that_unpacks_to_too_much_is_refused(tmp_path):
     with np.load(FORMAT_1) as arrays:
-        np.savez_compressed(tmp_path / "packed.npz", **arrays)
-    with pytest.raises(RefusedError, match="damaged"):
+        np.savez_compressed(tmp_path / "packed.npz", **arrays, padding=np.zeros(2**26, np.uint8))
+    with pytest.raises(RefusedError, match="unpacks to more than 48 MB"):
         load_classifier(str(tmp_path / "packed.npz"), tmp_path)
 
 

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from es_ake import Extractor, RefusedError
 from es_ake.methods import BUILT_IN
+from es_ake.text.clean import clean
 from es_ake.training.profiles.untagged import learn_profile
 
 pytestmark = pytest.mark.parametrize("method", [name for name in BUILT_IN if name != "default"])
@@ -42,6 +43,25 @@ def test_any_text_gives_true_offsets_and_the_same_result_in_a_batch(method, extr
                 assert text[keyword.start : keyword.end].replace("<b>", "").split() == keyword.text.split()
                 assert "example" not in keyword.text
                 assert 0 < keyword.score < float("inf")
+
+    check()
+
+
+def test_any_unicode_goes_through_in_any_language(method, extractor_of):
+    extractor = extractor_of(method, steps={"pos": None})
+    foreign = "l' de la 的 研究 を 使う 은 น้ำ \u0301 𠮷 \ud800".split()
+    pieces = st.text(max_size=8) | st.sampled_from([*PIECES, *foreign, " "])
+    languages = st.sampled_from([None, "en", "fr", "de", "zh", "ja", "ko", "th", "ru", "sw"])
+
+    @given(st.lists(st.tuples(st.lists(pieces, max_size=20).map("".join), languages), min_size=1, max_size=4))
+    def check(documents):
+        results = list(extractor.extract_many(*zip(*documents, strict=True)))
+        for (text, language), result in zip(documents, results, strict=True):
+            assert [result] == list(extractor.extract_many([text], [language]))
+            for keyword in result.keywords:
+                assert keyword.value and 0 <= keyword.start < keyword.end <= len(text)
+                if clean(text).text == text:
+                    assert text[keyword.start : keyword.end].split() == keyword.text.split()
 
     check()
 

@@ -1,5 +1,6 @@
 import io
 import pickle
+import zipfile
 from pathlib import Path
 
 import numpy as np
@@ -83,6 +84,14 @@ def test_a_value_out_of_range_is_refused(name, value):
     array[1] = value
     with pytest.raises(RefusedError, match="cannot be used"):
         changed(**{name: array})
+
+
+def test_an_archive_that_cannot_be_unpacked_is_refused():
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
+        archive.writestr("totals.npy", bytes(range(9, 99)) * 9)
+        archive.filelist[0].compress_type = zipfile.ZIP_BZIP2
+    with pytest.raises(RefusedError, match="damaged"):
+        Profile.from_bytes(buffer.getvalue())
 
 
 @given(st.sampled_from(sorted(FORMAT_1.arrays)), st.integers(0), st.binary(min_size=1, max_size=8))

@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from es_ake import Extractor, RefusedError, learn
+from es_ake.text.clean import clean
 from es_ake.training.profiles import learning
 from es_ake.training.profiles.tallies import count_tags
 from es_ake.vocabulary.build import build_vocabulary
@@ -84,11 +85,14 @@ def test_a_tag_in_boilerplate_is_no_mention():
     assert "machine learning" not in keywords(profile, [FARMING, FOOTER])
 
 
-@given(st.lists(prose, max_size=6))
+@given(st.lists(prose | st.text(max_size=40), max_size=6))
 def test_a_batch_equals_single_calls(extractor, texts):
     results = list(extractor.extract_many(texts))
     assert results == [extractor.extract(text) for text in texts]
     assert all(keyword.implied == (keyword.start is None) for result in results for keyword in result.keywords)
+    for text, result in zip(texts, results, strict=True):
+        mentions = [keyword for keyword in result.keywords if not keyword.implied and clean(text).text == text]
+        assert all(text[keyword.start : keyword.end].split() == keyword.text.split() for keyword in mentions)
 
 
 def test_the_order_of_the_documents_and_copies_of_them_change_nothing(learned):

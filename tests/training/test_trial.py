@@ -17,7 +17,7 @@ def right_in(documents):
         (range(4, 11), range(6), None),
     ],
 )
-def test_full_strength_needs_a_clear_gain_and_half_strength_some(full, half, strength):
+def test_among_few_documents_full_strength_needs_a_clear_gain_and_half_strength_some(full, half, strength):
     manner, trial = choose_manner(
         TAGS, right_in(range(6)), lambda tried: right_in(full if tried.strength == 1 else half)
     )

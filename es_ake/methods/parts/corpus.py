@@ -1,5 +1,7 @@
 """How common words are: in the profile's collection where it counted them, and otherwise in the language at large."""
 
+from typing import Literal
+
 import numpy as np
 
 from es_ake.kernels import HASH_BASE, Array
@@ -35,23 +37,23 @@ class Corpus:
     def document_counts(self, tokens: Tokens, at: Array) -> Array:
         """How many of its documents have the word of each of these tokens."""
         length = _WORDS_A_DOCUMENT if self._profile is None else self.words / self.documents
-        return self._counted(0, tokens, at, -self.documents * np.expm1(-length * general_shares(tokens, at)))
+        return self._counted("documents", tokens, at, -self.documents * np.expm1(-length * general_shares(tokens, at)))
 
     def mention_counts(self, tokens: Tokens, at: Array) -> Array:
         """How often it has the word of each of these tokens."""
-        return self._counted(1, tokens, at, self.words * general_shares(tokens, at))
+        return self._counted("mentions", tokens, at, self.words * general_shares(tokens, at))
 
     def inverse_frequencies(self, tokens: Tokens, at: Array) -> Array:
         """The IDF of each of these tokens' words, in bits, counting the document itself in. It is above 0."""
         bits: Array = np.log2((self.documents + 2) / (1 + np.minimum(self.document_counts(tokens, at), self.documents)))
         return bits
 
-    def _counted(self, column: int, tokens: Tokens, at: Array, estimates: Array) -> Array:
+    def _counted(self, column: Literal["documents", "mentions"], tokens: Tokens, at: Array, estimates: Array) -> Array:
         if self._profile is None:
             return estimates
         ids = tokens.word_ids[at]
         hashes = HASH_BASE * tokens.words["key_shift"][ids] + tokens.words["key_hash"][ids]
-        counts = self._profile.frequencies.look_up(hashes)[column]
+        counts = self._profile.frequencies.look_up(column, hashes)
         # A profile counts only the words that can be keywords, and leaves out those of one document.
         unlisted = np.where(tokens.uses[at] & STANDS_ALONE, np.minimum(estimates, 1), estimates)
         return np.where(counts > 0, counts, unlisted)

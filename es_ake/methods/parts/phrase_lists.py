@@ -1,4 +1,4 @@
-"""Methods that take a text and return (phrase, score) pairs: the yake package, and those of other packages."""
+"""Finding the phrases of someone else's list in a text: for the yake package, other packages and `rescore`."""
 
 from abc import abstractmethod
 from collections.abc import Iterable, Sequence
@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from es_ake.kernels import Array, positions_of, slots_of
-from es_ake.methods.parts.steps import Scored, SteppedMethod
+from es_ake.methods.parts.method import OptionsT, Scored, SteppedMethod
 from es_ake.methods.parts.terms import texts_without
 from es_ake.text.batch import Batch, key_lengths
 from es_ake.text.keys import term_keys
@@ -53,7 +53,7 @@ def positive_scores(scores: Array, lower_is_better: bool) -> Array:
     return shifted
 
 
-class PhraseListMethod(SteppedMethod):
+class PhraseListMethod(SteppedMethod[OptionsT]):
     """Finds a list's phrases in the text. Those that are not there, or only across a break, are dropped."""
 
     lower_is_better = False

@@ -12,8 +12,8 @@ from msgspec import Meta
 
 from es_ake.kernels import Array
 from es_ake.methods.base import Shortlist
+from es_ake.methods.parts.method import Scored, SteppedMethod, best_phrases
 from es_ake.methods.parts.patterns import chunk, content_letters
-from es_ake.methods.parts.steps import Scored, SteppedMethod, best_phrases, read_options
 from es_ake.methods.parts.terms import find_terms, is_content, texts_without
 from es_ake.methods.patternrank.encoder import Encoder
 from es_ake.profile import Profile
@@ -42,15 +42,15 @@ class Options(Settings, frozen=True):
     """A long document's commonest phrases are encoded, up to this many."""
 
 
-class PatternRank(SteppedMethod):
+class PatternRank(SteppedMethod[Options]):
     """Scores are cosines, moved to between 0 and 1."""
 
+    default_options = Options()
     default_steps = Steps(pattern="whole", thesaurus_factor=1.2, wikipedia_factor=1.05)
 
     def __init__(self, settings: ExtractorSettings, profile: Profile | None) -> None:
         super().__init__(settings, profile)
-        self._options = read_options(Options(), settings)
-        self._encoder = Encoder(self._options.model, self._options.quantise)
+        self._encoder = Encoder(self.options.model, self.options.quantise)
 
     def checksums(self) -> dict[str, str]:
         """A folder's or a model's files can change under the same name."""
@@ -58,7 +58,7 @@ class PatternRank(SteppedMethod):
 
     def score(self, batch: Batch) -> Scored:
         """Find and score the phrases of each text."""
-        options, phrases = self._options, self.find(batch)
+        options, phrases = self.options, self.find(batch)
         counts = phrases.records["count"].astype(np.float64)
         encoded = Shortlist(batch, phrases, *best_phrases(counts, phrases.bounds, options.most_phrases))
         wordings = encoded.wordings(np.arange(len(encoded.members)))[0]
@@ -72,7 +72,7 @@ class PatternRank(SteppedMethod):
 
     def find(self, batch: Batch) -> Phrases:
         """The candidates of each text."""
-        tokens, candidates = batch.tokens, self._options.candidates
+        tokens, candidates = batch.tokens, self.options.candidates
         if candidates == "ngrams":
             return find_phrases(tokens._replace(uses=ANYWHERE * is_content(batch)), _LONGEST_NGRAM)
         letters = content_letters(batch)

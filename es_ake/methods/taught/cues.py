@@ -1,9 +1,10 @@
 """Which tags a text's words point to: its likeness to the documents that had each tag, as in Rocchio's classifier."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from es_ake.kernels import Array, empty_slots, find_slot, inlined, kernel
-from es_ake.methods.taught.known_tags import Bags
 from es_ake.profile.habits import Cues
 from es_ake.text.batch import Tokens
 from es_ake.text.phrases import NONE
@@ -12,6 +13,15 @@ from es_ake.text.roles import BY_TAG
 _OPENING_TOKENS = 100
 _LEAST_WEIGHT = 0.34
 """Half the words of a long text are mentioned once and late. Their cues cost more time than they are worth."""
+
+
+class Bags(NamedTuple):
+    """The content words of texts. Text n has those from bounds[n] up to bounds[n + 1]."""
+
+    words: Array
+    """Each one's `key_hash`."""
+    weights: Array
+    bounds: Array
 
 
 @kernel

@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 from itertools import accumulate
-from typing import NamedTuple
 
 import numpy as np
 
 from es_ake.kernels import HASH_BASE, Array, find_slot, kernel
 from es_ake.methods.base import stems_of
+from es_ake.methods.taught.cues import Bags
 from es_ake.text.batch import Batch, Tokens
 from es_ake.text.english import english_language
 from es_ake.text.keys import term_keys
@@ -17,15 +17,6 @@ from es_ake.text.roles import BY_TAG, COMMA, STOP
 from es_ake.text.words import WordTable
 
 _LONGEST_MENTION = 8
-
-
-class Bags(NamedTuple):
-    """The content words of texts. Text n has those from bounds[n] up to bounds[n + 1]."""
-
-    words: Array
-    """Each one's `key_hash`."""
-    weights: Array
-    bounds: Array
 
 
 class KnownTags:

@@ -5,7 +5,8 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from es_ake.kernels import Array, positions_of, slots_of
-from es_ake.methods.taught.known_tags import Bags, KnownTags
+from es_ake.methods.taught.cues import Bags
+from es_ake.methods.taught.known_tags import KnownTags
 from es_ake.profile.habits import CHOSEN, EXPECTED, SEEN, Cues, Habits, Tallies
 from es_ake.text.phrases import NONE
 

@@ -6,8 +6,7 @@ import numpy as np
 
 from es_ake.kernels import Array, empty_slots, find_slot, inlined, kernel
 from es_ake.methods.base import Matches
-from es_ake.methods.taught.cues import add_cues, keep_strongest
-from es_ake.methods.taught.known_tags import Bags
+from es_ake.methods.taught.cues import Bags, add_cues, keep_strongest
 from es_ake.methods.taught.lessons import Lessons
 from es_ake.text.phrases import NONE, Phrases
 

@@ -14,7 +14,7 @@ from msgspec import Meta
 from es_ake.errors import RefusedError
 from es_ake.kernels import HASH_BASE, Array, empty_slots, find_slot, inlined, kernel
 from es_ake.methods.parts.graph import Edges, pagerank
-from es_ake.methods.parts.steps import Scored, SteppedMethod, read_options
+from es_ake.methods.parts.method import Scored, SteppedMethod
 from es_ake.methods.parts.terms import text_sums
 from es_ake.methods.textrank.known_keywords import KnownKeywords
 from es_ake.profile import Profile
@@ -41,31 +41,31 @@ class Options(Settings, frozen=True):
     frequencies: bool = True
 
 
-class TextRank(SteppedMethod):
+class TextRank(SteppedMethod[Options]):
     """Candidates are chosen by document frequency accessor variety (DF-AV)."""
 
+    default_options = Options()
     # The filter helps in English, but harms in Chinese, whose words are tagged without their context.
     default_steps = Steps(pos=False, pattern="whole", thesaurus_factor=6, wikipedia_factor=3)
 
     def __init__(self, settings: ExtractorSettings, profile: Profile | None) -> None:
         super().__init__(settings, profile)
-        self._options = read_options(Options(), settings)
         self._known: dict[str, KnownKeywords] = {}
         self._counts = Counter(profile.tags if profile else {})
-        if (file := self._options.known_keywords) is not None:
+        if (file := self.options.known_keywords) is not None:
             self._counts = Counter(read_terms(Path(file).expanduser()))
             if not self._counts:
                 raise RefusedError(f"{file} lists no keywords. Put one on each line.")
 
     def checksums(self) -> dict[str, str]:
         """The file's content counts, and its order does not."""
-        if self._options.known_keywords is None:
+        if self.options.known_keywords is None:
             return {}
         return {"known keywords": hashlib.sha256(ascii(sorted(self._counts.items())).encode()).hexdigest()}
 
     def score(self, batch: Batch) -> Scored:
         """Find and score the phrases of each text."""
-        tokens, options, known = batch.tokens, self._options, self._known_keywords(batch)
+        tokens, options, known = batch.tokens, self.options, self._known_keywords(batch)
         phrases = find_phrases(tokens, options.longest)
         records, shares = phrases.records, self._document_shares(tokens)
         logs = np.log(np.maximum(shares * _CORPUS_DOCUMENTS, 1))

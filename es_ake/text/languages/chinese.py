@@ -9,7 +9,7 @@ from es_ake.kernels import Array
 from es_ake.text.languages import kinds
 from es_ake.text.languages.base import OtherLanguage
 from es_ake.text.languages.grammar import ANY_ORDER
-from es_ake.text.languages.segmentation import text_of, tokenise_unspaced
+from es_ake.text.languages.segmentation import cuts_between, text_of, tokenise_unspaced
 
 # By a jieba tag, or else by its first letter. Words of time, place and number are rarely keywords, but can be.
 _KINDS = {
@@ -45,7 +45,7 @@ class Chinese(OtherLanguage):
         """Tokens as jieba cuts them."""
         table = self._simplified_points
         simplified = np.where(chars < len(table), table.take(chars, mode="clip"), chars)
-        return tokenise_unspaced(chars, text_starts, text_ends, rjieba.cut(text_of(simplified)))
+        return tokenise_unspaced(chars, text_starts, text_ends, cuts_between(rjieba.cut(text_of(simplified))))
 
     def describe(self, word: str) -> tuple[str, tuple[int, ...]]:
         """A word's own key, and the DESCRIPTION of its simplified form."""

@@ -53,10 +53,11 @@ def weigh(text: str, looks_english: bool) -> str:
     # A lone capital is more often a symbol than a word.
     words = [word for place, word in enumerate(_LATIN_WORDS(text)) if len(word) > 1 or word.islower() or not place]
     words = words[:: len(words) // _WEIGHED_WORDS + 1]
-    evidence = {code: _evidence(words, code) for code in candidates if code != "en"}
+    witnesses = _witnesses(words)
+    evidence = {code: _evidence(witnesses, code) for code in candidates if code != "en"}
     best = max(evidence, key=evidence.__getitem__, default="en")
     # A word with accents that English has not borrowed can speak for a text of a few words.
-    is_telling = any(not word.isascii() and not _english_zipf(word.lower()) for word in words)
+    is_telling = any(not word.isascii() and not english_zipf for word, (english_zipf, _) in witnesses.items())
     enough = min(_ENOUGH, len(words) * _ENOUGH_A_WORD) if is_telling and best in _MAIN_LANGUAGES else _ENOUGH
     return best if evidence.get(best, 0) >= enough else "en"
 
@@ -116,19 +117,29 @@ def _english_zipf(word: str) -> float:
     return min(english().zipf(unicodedata.normalize("NFD", word).encode("ascii", "ignore").decode()), _BORROWED_ZIPF)
 
 
-def _evidence(words: list[str], code: str) -> float:
+def _witnesses(words: list[str]) -> dict[str, tuple[float, bool]]:
+    """Each distinct word in lower case, with its frequency in English and whether it seems to be a name."""
+    has_names = not all(map(str.isupper, words))
+    opens_with_name = not "".join(words[1:2]).islower()
+    return {
+        (lower := word.lower()): (_english_zipf(lower), has_names and word != lower and (place > 0 or opens_with_name))
+        for place, word in enumerate(words)
+    }
+
+
+def _evidence(witnesses: dict[str, tuple[float, bool]], code: str) -> float:
     """How much likelier the words are in a language than in English, in powers of ten."""
-    lexicon, gains = lexicon_of(code), {}
-    is_shouted = all(map(str.isupper, words))
-    for place, word in enumerate(words):
-        lower = word.lower()
-        english_zipf = _english_zipf(lower)
-        # The smaller lexicons lack most ordinary words.
-        own_zipf = lexicon.zipf(lower) or (0 if code in _MAIN_LANGUAGES else _BORROWED_ZIPF)
-        gain = max(-_MOST_A_WORD, min(max(own_zipf, _RARE_ZIPF) - max(english_zipf, _RARE_ZIPF), _MOST_A_WORD))
-        is_name = word != lower and not is_shouted and (place > 0 or not "".join(words[1:2]).islower())
+    entry, total = lexicon_of(code).entry, 0.0
+    # The smaller lexicons lack most ordinary words.
+    unlisted_zipf = _RARE_ZIPF if code in _MAIN_LANGUAGES else _BORROWED_ZIPF
+    for word, (english_zipf, is_name) in witnesses.items():
+        kind, zipf = entry(word)
+        gain = max(zipf or unlisted_zipf, _RARE_ZIPF) - max(english_zipf, _RARE_ZIPF)
         # English borrows names and dishes freely, while one English word among foreign ones says much.
-        is_borrowed = english_zipf > _RARE_ZIPF and (is_name or lexicon.kind(lower) < kinds.FUNCTION)
-        weight = _BORROWED_WEIGHT if is_borrowed else _NAME_WEIGHT if is_name and code != "de" else 1
-        gains[lower] = gain * (_ENGLISH_WEIGHT if gain < 0 else weight)
-    return sum(gains.values())
+        if gain < 0:
+            total += max(gain, -_MOST_A_WORD) * _ENGLISH_WEIGHT
+        elif english_zipf > _RARE_ZIPF and (is_name or kind < kinds.FUNCTION):
+            total += min(gain, _MOST_A_WORD) * _BORROWED_WEIGHT
+        else:
+            total += min(gain, _MOST_A_WORD) * (_NAME_WEIGHT if is_name and code != "de" else 1)
+    return total

@@ -61,13 +61,17 @@ def _just_read(words: str) -> str:
     return rf"(?<=(?<![\w'-]){words})"
 
 
-def tokenise_unspaced(chars: Array, text_starts: Array, text_ends: Array, words: Iterable[str]) -> tuple[Array, ...]:
-    """What `tokenise` gives, if `words` is all of `chars` as a segmenter split it.
+def cuts_between(words: Iterable[str]) -> Array:
+    """Where each word of a segmented text starts, but for the first."""
+    return np.fromiter(map(len, words), np.int64).cumsum()[:-1]
+
+
+def tokenise_unspaced(chars: Array, text_starts: Array, text_ends: Array, cuts: Array) -> tuple[Array, ...]:
+    """What `tokenise` gives, if a segmenter split `chars` at `cuts`.
 
     The segmenter has no say within other scripts, so terms and addresses stay whole there.
     """
     is_unspaced = _unspaced().take(chars, mode="clip")
-    cuts = np.fromiter(map(len, words), np.int64).cumsum()[:-1]
     cuts = cuts[is_unspaced[cuts - 1] | is_unspaced[cuts]]
     starts, ends, breaks, *rest = tokenise_edited(chars, text_starts, text_ends, cuts, cuts[:0])
     # Here a space or a line break is punctuation.

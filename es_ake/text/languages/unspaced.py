@@ -1,22 +1,20 @@
 """Japanese, Thai, Lao, Khmer and Burmese, segmented by ICU's dictionaries."""
 
-from collections.abc import Iterator
-from itertools import groupby
-
+import numpy as np
 import regex
 from icu4py.breakers import WordBreaker
 
 from es_ake.kernels import Array
 from es_ake.text.languages import kinds
 from es_ake.text.languages.base import OtherLanguage
-from es_ake.text.languages.segmentation import text_of, tokenise_unspaced
+from es_ake.text.languages.segmentation import cuts_between, text_of, tokenise_unspaced
 
 _HIRAGANA = regex.compile(r"\p{Hiragana}")
 _KATAKANA = regex.compile(r"[\p{Katakana}ーｰﾞﾟ]+")
 _KANJI = regex.compile(r"\p{Han}")
 _NOUN_ENDINGS = tuple("りみきしめせけげぎびちれえ")
-# What follows the stem of a verb or an adjective, and never a noun.
-_INFLECTION = regex.compile(r"(?![はがをのにでともへやなだ]|から|まで|より|など|ほど)\p{Hiragana}")
+# A kanji before what can end a verb or an adjective, and never follows a noun.
+_STEM = regex.compile(r"\p{Han}(?=\p{Hiragana})(?![はがをのにでともへやなだ]|から|まで|より|など|ほど)")
 
 
 class Unspaced(OtherLanguage):
@@ -26,10 +24,10 @@ class Unspaced(OtherLanguage):
 
     def tokenise(self, chars: Array, text_starts: Array, text_ends: Array) -> tuple[Array, ...]:
         """Tokens as ICU cuts them."""
-        return tokenise_unspaced(chars, text_starts, text_ends, self._segments(text_of(chars)))
+        return tokenise_unspaced(chars, text_starts, text_ends, self._cuts(chars))
 
-    def _segments(self, text: str) -> Iterator[str]:
-        return iter(WordBreaker(text, self.code))
+    def _cuts(self, chars: Array) -> Array:
+        return cuts_between(WordBreaker(text_of(chars), self.code))
 
     def look_up(self, word: str, key: str) -> tuple[int, float]:
         """A lower-case word's kind, and its frequency or 0."""
@@ -39,20 +37,16 @@ class Unspaced(OtherLanguage):
 class Japanese(Unspaced):
     """The script tells a word's part of speech: nouns are in kanji or katakana, and grammar is in hiragana."""
 
-    def _segments(self, text: str) -> Iterator[str]:
-        # ICU spells out a loanword that it does not know, and parts a verb's stem from its ending.
-        stem = ""
-        for is_katakana, run in groupby(super()._segments(text), lambda word: bool(_KATAKANA.fullmatch(word))):
-            for word in ["".join(run)] if is_katakana else run:
-                if stem and _INFLECTION.match(word):
-                    word = stem + word
-                elif stem:
-                    yield stem
-                stem = word if _KANJI.fullmatch(word) else ""
-                if not stem:
-                    yield word
-        if stem:
-            yield stem
+    def _cuts(self, chars: Array) -> Array:
+        """ICU spells out a loanword that it does not know, and parts a verb's stem, one kanji, from its ending."""
+        cuts, text = super()._cuts(chars), text_of(chars)
+        is_in_loanword, is_inflection = np.zeros((2, len(chars)), np.bool_)
+        for run in _KATAKANA.finditer(text):
+            is_in_loanword[run.start() + 1 : run.end()] = True
+        is_inflection[[stem.end() for stem in _STEM.finditer(text)]] = True
+        follows_one_character = np.diff(cuts, prepend=0) == 1
+        kept: Array = cuts[~(is_in_loanword[cuts] | is_inflection[cuts] & follows_one_character)]
+        return kept
 
     def look_up(self, word: str, key: str) -> tuple[int, float]:
         """A word that ends in hiragana is a noun only if it ends as "見積もり" does, and is in the lexicon."""

@@ -3,7 +3,7 @@
 What the vectors say is added to each word's own weight, so a trained classifier needs neither them nor the lexicon.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ from es_ake.context.features import Bags, word_hashes
 from es_ake.kernels import Array, kernel
 from es_ake.text.english import english_language
 from es_ake.text.lexicon import ZIPF, ZIPF_SCALE, english
+from es_ake.training.adam import Adam
 from es_ake.training.contexts.examples import Example
 
 _SEED = 0
@@ -122,20 +123,11 @@ def _fit(bags: Bags, targets: Array, known: Array, penalty: float) -> tuple[Arra
         slope += penalty * parameters
         return slope
 
-    parameters = _descend(gradient, np.zeros((len(known) + listed.meanings.shape[1] + 1, targets.shape[1]), np.float32))
-    return word_weights(parameters), parameters[-1]
-
-
-def _descend(gradient: Callable[[Array], Array], point: Array) -> Array:
-    """Adam (Kingma and Ba 2015) on all the examples at once, with a step that shrinks to nothing."""
-    mean, square = np.zeros_like(point), np.zeros_like(point)
+    parameters = np.zeros((len(known) + listed.meanings.shape[1] + 1, targets.shape[1]), np.float32)
+    optimiser = Adam(parameters, momentum=0.8, floor=1e-6)
     for step in range(_STEPS):
-        slope = gradient(point)
-        mean += 0.2 * (slope - mean)
-        square += 0.01 * (slope * slope - square)
-        size = _STEP_SIZE * (1 - step / _STEPS) * (1 - 0.99 ** (step + 1)) ** 0.5
-        point -= size * mean / (np.sqrt(square) + 1e-6)
-    return point
+        optimiser.step(gradient(parameters), _STEP_SIZE * (1 - step / _STEPS))
+    return word_weights(parameters), parameters[-1]
 
 
 @kernel

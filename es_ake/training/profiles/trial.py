@@ -15,8 +15,9 @@ AGREEMENT = np.array([USUAL_LOG_ODDS, 1], np.float32)
 """The outputs with which the network agrees with the default ranker."""
 
 _CUTOFF = 10
-_LEAST_GAINS = {1.0: 1.5, 0.5: 0.0}
-"""For each strength, the gain that it must show, in standard errors. Full strength does harm where it won by luck."""
+_STRENGTHS = (1.0, 0.5)
+_FEW_DOCUMENTS, _CLEAR_GAIN = 100, 1.5
+"""Among so few, full strength can win by luck and then do harm, so it must win by this many standard errors."""
 _NESTING_COSTS = (OVERLAPS.nesting_cost, 0.0)
 
 _Keywords = Iterable[Sequence[str]]
@@ -49,12 +50,13 @@ def choose_manner(
 ) -> tuple[Manner | None, Trial]:
     """The strongest manner that beats the default, if any does, given each document's tags and keywords."""
     before, default_hits = _score(tags, default)
-    for strength, least_gain in _LEAST_GAINS.items():
+    for strength in _STRENGTHS:
         manners = [Manner(strength, cost) for cost in _NESTING_COSTS]
         scores = {manner: _score(tags, taught(manner)) for manner in manners}
         best = max(manners, key=lambda manner: scores[manner][0])
         after, hits = scores[best]
-        if (hits - default_hits).sum() > least_gain * np.linalg.norm(hits - default_hits):
+        gains, needs_margin = hits - default_hits, strength == 1 and len(tags) < _FEW_DOCUMENTS
+        if gains.sum() > needs_margin * _CLEAR_GAIN * np.linalg.norm(gains):
             return best, Trial(len(tags), before, after)
     return None, Trial(len(tags), before, after)
 
