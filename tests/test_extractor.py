@@ -195,6 +195,12 @@ def test_a_blocked_phrase_takes_nothing_else_with_it():
     assert not [value for value in found if "report" in value]
 
 
+def test_a_listed_phrase_may_repeat_a_word():
+    text = "We sailed to Bora Bora for the reefs."
+    assert values(text, curation={"always": ["Bora Bora"]})[0] == "bora bora"
+    assert values(text, curation={"blocked": ["Bora Bora"]}) == ["reef"]
+
+
 def test_a_word_can_be_blocked_only_when_alone():
     text = "Every hotel is full. The hotel near the boutique hotel is a hotel for pilots."
     assert {"hotel", "boutique hotel"} <= set(values(text))

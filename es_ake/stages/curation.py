@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from es_ake.errors import RefusedError
-from es_ake.kernels import Array
+from es_ake.kernels import Array, slots_of
 from es_ake.methods.base import Ranking, Shortlist
 from es_ake.settings import Curation
 from es_ake.text.batch import Batch, key_lengths
@@ -20,18 +20,17 @@ class _Listed:
     """Phrases to find in texts, whatever their grammar."""
 
     def __init__(self, phrases: Sequence[str], keys: Sequence[str]) -> None:
-        self._hashes = key_hashes(keys) if keys else None
+        self._slots = slots_of(key_hashes(keys))[0] if keys else None
         # A key has a word for each character of Chinese, but none for the "'s" that is a token in English.
         self._longest = 1 + max((len(re.findall(r"\w+|'", phrase)) for phrase in (*phrases, *keys)), default=0)
 
     def find(self, batch: Batch) -> Shortlist | None:
         """Those that the texts mention, or None if the list is empty."""
-        if self._hashes is None:
+        if self._slots is None:
             return None
         has_key = (key_lengths(batch.tokens) > 0) * ANYWHERE
-        phrases = find_phrases(batch.tokens._replace(uses=has_key | batch.tokens.uses), self._longest)
-        members = np.isin(phrases.records["hash"], self._hashes).nonzero()[0].astype(np.int32)
-        return Shortlist(batch, phrases, members, members.searchsorted(phrases.bounds))
+        phrases = find_phrases(batch.tokens._replace(uses=has_key | batch.tokens.uses), self._longest, self._slots)
+        return Shortlist(batch, phrases, np.arange(len(phrases.records), dtype=np.int32), phrases.bounds)
 
 
 class Curator:
@@ -72,8 +71,7 @@ class Curator:
     def mask_blocked(self, batch: Batch) -> None:
         """Take the mentions of blocked phrases out of the texts, so that no part of one becomes a keyword."""
         if (found := self._blocked.find(batch)) is not None:
-            mentions = found.phrases.mentions
-            for start, length in mentions[np.isin(mentions["phrase"], found.members)][["start", "length"]].tolist():
+            for start, length in found.phrases.mentions[["start", "length"]].tolist():
                 batch.mask(slice(start, start + length))
 
     def allowed_scores(self, ranking: Ranking) -> Array:

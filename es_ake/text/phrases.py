@@ -29,6 +29,7 @@ MENTION = np.dtype(
 )
 NONE = -1
 
+_ANY = np.zeros(0, np.uint64)
 _LONGEST_ACRONYM = 8
 _SPACE = ord(" ")
 _TO_LOWER = 0x20
@@ -53,16 +54,19 @@ def key_hashes(keys: Sequence[str]) -> Array:
     return hashes
 
 
-def find_phrases(tokens: Tokens, longest: int) -> Phrases:
-    """The phrases of up to `longest` tokens. For other candidates, pass tokens with other `uses`."""
-    mentions, hashes, mentions_at = _mentions(tokens, longest)
+def find_phrases(tokens: Tokens, longest: int, only: Array = _ANY) -> Phrases:
+    """The phrases of up to `longest` tokens. For other candidates, pass tokens with other `uses`.
+
+    `only` may be a table of the hashes to look for. Only then can a phrase say a word twice running, as in "Bora Bora".
+    """
+    mentions, hashes, mentions_at = _mentions(tokens, longest, only)
     phrases = Phrases(*_group(tokens, mentions, hashes, mentions_at), mentions, mentions_at)
     _link_acronyms(tokens, phrases)
     return phrases
 
 
 @kernel
-def _mentions(tokens: Tokens, longest: int) -> tuple[Array, Array, Array]:
+def _mentions(tokens: Tokens, longest: int, only: Array) -> tuple[Array, Array, Array]:
     words, word_ids, uses, breaks, roles = tokens.words, tokens.word_ids, tokens.uses, tokens.breaks, tokens.roles
     mentions, hashes = np.empty(longest * len(uses), MENTION), np.empty(longest * len(uses), np.uint64)
     mentions_at, count = np.empty(len(uses) + 1, np.int32), 0
@@ -70,17 +74,18 @@ def _mentions(tokens: Tokens, longest: int) -> tuple[Array, Array, Array]:
         mentions_at[start] = count
         if not uses[start] & OPENS:
             continue
-        hashed, previous_word = HASH_BASE, NONE
+        hashed = HASH_BASE
         for token in range(start, min(start + longest, len(uses))):
             use, word = uses[token], words[word_ids[token]]
             if token > start:
-                if breaks[token] or not use & (CONTINUES | CONNECTS) or word_ids[token] == previous_word:
+                stutters = word_ids[token] == word_ids[token - 1] and not len(only)
+                if breaks[token] or not use & (CONTINUES | CONNECTS) or stutters:
                     break
                 follows_connector = not uses[token - 1] & CONTINUES
                 if follows_connector and (not use & CONTINUES or roles[token] == NUMERAL):
                     break
-            hashed, previous_word = hashed * word.key_shift + word.key_hash, word_ids[token]
-            if use & (CLOSES if token > start else STANDS_ALONE):
+            hashed = hashed * word.key_shift + word.key_hash
+            if use & (CLOSES if token > start else STANDS_ALONE) and (not len(only) or only[find_slot(only, hashed)]):
                 mention = mentions[count]
                 mention.start, mention.length, mention.next = start, token - start + 1, NONE
                 hashes[count] = hashed
