@@ -24,7 +24,7 @@ except FileError as error:
     print(error)
 """
 RDF = b'<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#"><rdf:Description><rdf:value>'
-LONG_ENTITY = b'<!DOCTYPE r [<!ENTITY a "%b">]>' % (b"ha" * 1000)
+LONG_ENTITY = b'<!DOCTYPE r [<!ENTITY a "%b">]>' % (b"ha" * 100)
 NESTED_ENTITIES = b'<!DOCTYPE r [<!ENTITY a0 "ha">%b]>' % b"".join(
     b'<!ENTITY a%d "%b">' % (level + 1, b"&a%d;" % level * 10) for level in range(10)
 )
@@ -38,9 +38,11 @@ CASES = {
     "term": (THESAURUS, b"", b"a", "over the limit"),
     "xml nesting": (THESAURUS, RDF, b"<rdf:Description><rdf:value>", "nested more than"),
     "turtle nesting": (THESAURUS, b"<a:a> <a:b> ", b"<<( <a:a> <a:b> ", "nested more than"),
-    "long entity": (THESAURUS, LONG_ENTITY + RDF, b"&a;", "amplification"),
+    "long entity": (THESAURUS, LONG_ENTITY + RDF, b"&a;", "times as long"),
+    "endless element": (THESAURUS, RDF, b"a", "no element starts"),
+    "nesting in MeSH": (THESAURUS, b"<DescriptorRecordSet>", b"<a>", "nested more than"),
     "nested entities": (THESAURUS, NESTED_ENTITIES + RDF, b"&a10;", "other entities"),
-    "entities in MeSH": (THESAURUS, NESTED_ENTITIES + b"<DescriptorRecordSet>", b"&a10;", "amplification"),
+    "entities in MeSH": (THESAURUS, NESTED_ENTITIES + b"<DescriptorRecordSet>", b"&a10;", "other entities"),
 }
 
 

@@ -13,7 +13,7 @@ Reader = Callable[[Stream, Thesaurus], None]
 
 _READER_OF_SUFFIX: dict[str, Reader] = {".ttl": read_turtle, ".nt": read_n_triples}
 _READER_OF_OPENING: dict[str, Reader] = {
-    r"\A<(?s:.*)(<|DOCTYPE )DescriptorRecord": read_mesh_xml,
+    r"\A(?=<)(?s:.*)(<|DOCTYPE )DescriptorRecord": read_mesh_xml,
     r"\A<(?s:.*)(rdf:RDF|xmlns(:\w+)?=.http://www\.w3\.org/1999/02/22-rdf-syntax-ns#)": read_rdf_xml,
     # Turtle's reader takes N-Triples too.
     r'^ *(<[^<>\s]+>|_:\S+)\s+(<[^<>\s]+>|a)\s+[<"_]': read_turtle,

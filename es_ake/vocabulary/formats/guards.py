@@ -1,4 +1,4 @@
-"""Limits for pyoxigraph, which expands XML entities without bound, and slows or crashes on deep nesting."""
+"""Limits for the parsers, which fill the memory with XML entities, and slow down or crash on deep nesting."""
 
 import re
 from xml.parsers import expat
@@ -8,8 +8,12 @@ from es_ake.files import FileError, Stream
 MAX_XML_DEPTH = 100
 MAX_TURTLE_DEPTH = 10_000
 """Generous, since brackets that a label leaves open count too."""
-_MAX_PROLOG_BYTES = 1_000_000
-_OWN_ENTITY = re.compile(rb"&(?!#|amp;|lt;|gt;|quot;|apos;)[^\s;&]+;")
+MAX_ENTITY_CHARS = 200
+"""Entities serve to shorten the addresses of namespaces."""
+MAX_ELEMENT_BYTES = 1_000_000
+MAX_ENTITY_GROWTH = 5
+_OWN_ENTITY = re.compile(r"&(?!#|amp;|lt;|gt;|quot;|apos;)[^\s;&]+;")
+_EXPAND = "If you trust the file, expand them first, as `xmllint --noent` does"
 
 
 class GuardedTurtle:
@@ -33,32 +37,37 @@ class GuardedXml:
 
     def __init__(self, stream: Stream) -> None:
         self._stream = stream
-        self._depth = 0
-        self._prolog: bytearray | None = bytearray()
+        self._depth = self._element_start = self._size = self._added = 0
+        self._entity_lengths: dict[str, int] = {}
         self._parser = expat.ParserCreate("utf-8")
         self._parser.StartElementHandler = self._enter
         self._parser.EndElementHandler = self._leave
-        self._parser.EndDoctypeDeclHandler = self._check_entities
+        self._parser.EntityDeclHandler = self._declare
 
-    def read(self, size: int = -1) -> bytes:
+    def read(self, size: int = MAX_ELEMENT_BYTES) -> bytes:
         """The next bytes. Raises `FileError` where the XML is malformed, cut short or past a limit."""
-        data = self._stream.data.read(size)
-        if self._prolog is not None:
-            if len(self._prolog) > _MAX_PROLOG_BYTES:
-                raise self._error(f"over {_MAX_PROLOG_BYTES:,} bytes stand before the first element")
-            self._prolog += data
+        data = self._stream.data.read(min(size, MAX_ELEMENT_BYTES // 10))
         try:
             self._parser.Parse(data, not data)
         except expat.ExpatError as error:
             raise self._error(f"this is not valid XML in UTF-8 ({expat.ErrorString(error.code)})") from error
+        self._size += len(data)
+        if self._entity_lengths:
+            mentions = _OWN_ENTITY.findall(data.decode(errors="ignore"))
+            self._added += sum(self._entity_lengths.get(name, 0) for name in mentions)
+        if self._added > MAX_ENTITY_GROWTH * self._size + MAX_ELEMENT_BYTES:
+            raise self._error(f"its entities make it over {MAX_ENTITY_GROWTH} times as long. {_EXPAND}")
+        if self._size - self._element_start > MAX_ELEMENT_BYTES:
+            raise self._error(f"no element starts for over {MAX_ELEMENT_BYTES:,} bytes")
         return data
 
-    def _check_entities(self) -> None:
-        if self._prolog and _OWN_ENTITY.search(self._prolog[: self._parser.CurrentByteIndex]):
-            raise self._error("its entities are made of other entities. Expand them first, as `xmllint --noent` does")
+    def _declare(self, name: str, is_parameter: bool, value: str | None, *_: object) -> None:
+        if value and (len(value) > MAX_ENTITY_CHARS or _OWN_ENTITY.search(value)):
+            raise self._error(f"an entity has over {MAX_ENTITY_CHARS} characters, or holds other entities. {_EXPAND}")
+        self._entity_lengths.setdefault(f"&{name};", len(value or ""))
 
     def _enter(self, *_: object) -> None:
-        self._prolog = None
+        self._element_start = self._size
         self._depth += 1
         if self._depth > MAX_XML_DEPTH:
             raise self._error(f"the XML is nested more than {MAX_XML_DEPTH} deep")

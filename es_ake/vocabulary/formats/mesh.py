@@ -3,6 +3,7 @@
 from xml.etree import ElementTree
 
 from es_ake.files import FileError, Stream
+from es_ake.vocabulary.formats.guards import GuardedXml
 from es_ake.vocabulary.thesaurus import Thesaurus
 
 
@@ -10,7 +11,7 @@ def read_mesh_xml(stream: Stream, thesaurus: Thesaurus) -> None:
     """Each descriptor is a concept. Its broader ones are those just above its places in the tree."""
     descriptor_at: dict[str, str] = {}
     try:
-        for _, record in ElementTree.iterparse(stream.data):
+        for _, record in ElementTree.iterparse(GuardedXml(stream)):
             if record.tag != "DescriptorRecord":
                 continue
             descriptor = record.findtext("DescriptorUI", "").strip()
