@@ -49,6 +49,10 @@ class Index(Struct):
         return self.is_on("index.verified_before_close")
 
     @property
+    def has_search_pipeline(self) -> bool:
+        return "index.search.default_pipeline" in self.settings
+
+    @property
     def source_mode(self) -> str:
         mode = self.settings.get("index.mapping.source.mode") or self.mapping.get("_source", {}).get("mode")
         by_default = "synthetic" if self.settings.get("index.mode") in ("logsdb", "time_series") else "stored"

@@ -151,7 +151,7 @@ class Reader(Struct):
         if span.shard is not None:
             replicas_trail = self.index.settings.get("index.replication.type") == "SEGMENT"
             params["preference"] = f"_shards:{span.shard}{'|_primary' if replicas_trail else ''}"
-        if "index.search.default_pipeline" in self.index.settings:
+        if self.index.has_search_pipeline:
             params["search_pipeline"] = "_none"
         return params
 

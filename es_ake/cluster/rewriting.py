@@ -73,7 +73,8 @@ def _confirm(
     now = confirm(cluster, index)
     if not replaced:
         return
-    if obstacle := obstacle_in(now):
+    has_new_pipeline = now.has_search_pipeline and not index.has_search_pipeline
+    if obstacle := "a search pipeline may have altered what was read" if has_new_pipeline else obstacle_in(now):
         raise IndexStoppedError(f"{index.name} was changed during the run: {obstacle}. Run the command again.")
     # Field-level security would hide fields that a whole write erases. It also forbids updates, so try an empty one.
     smallest = min(replaced, key=lambda hit: len(hit.source))

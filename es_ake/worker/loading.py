@@ -115,8 +115,13 @@ class _Loader:
                 values = {}
             # The server takes `_id` beside a document, and not in it.
             values = {**values, "_id": None} if "_id" in record.source else values
+            try:
+                body = writer.with_fields(arrival.json, values)
+            except ValueError:
+                self._fail(record.place, "it holds NaN or Infinity, which JSON does not allow")
+                continue
             kept.append(record)
-            actions.append(writer.action(self._action_kind, {"_id": key}, writer.with_fields(arrival.json, values)))
+            actions.append(writer.action(self._action_kind, {"_id": key}, body))
         return kept, actions
 
     def _check_id_field(self, sources: list[dict[str, Any]]) -> None:

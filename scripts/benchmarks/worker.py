@@ -1,6 +1,6 @@
 """The worker's speed beside its floor and its peer, its latency and its memory, against a server on this machine.
 
-    python -m scripts.benchmarks.worker speed|shapes|watch|memory URL FILE...
+    python -m scripts.benchmarks.worker speed|shapes|commands|watch|memory URL FILE...
 
 The files hold abstracts in a field `text`; they are repeated where more are needed. Commands are timed whole, from
 start to exit, with the vocabularies of ES_AKE_HOME. The indices are deleted afterwards.
@@ -133,6 +133,44 @@ def shapes(bench, options):
     print_table(["", "documents read", "seconds", "own CPU", "server CPU"], rows())
 
 
+def commands(bench, options):
+    texts, chance = bench.texts[:3000], random.Random(0)
+    inputs = {
+        "1 abstract": bench.documents(1),
+        "100 abstracts": bench.documents(100),
+        "3,000 with 50 kB of other fields": (
+            {"text": text, "other": {"vector": [chance.random() for _ in range(1536)], "page": text * 15}}
+            for text in texts
+        ),
+        "3,000, six of 2 MB": (
+            {"text": "\n\n".join(bench.texts[n : n + 1900]) if n % 500 == 499 else text} for n, text in enumerate(texts)
+        ),
+    }
+
+    def seconds(documents):
+        with tempfile.NamedTemporaryFile(suffix=".jsonl") as file, bench.indices(0, copies=2) as pattern:
+            file.write(msgspec.json.Encoder().encode_lines(list(documents)))
+            file.flush()
+            bench.cluster.request(
+                "PUT", path(pattern, "_mapping"), {"properties": {"other": {"type": "object", "enabled": False}}}
+            )
+            index, second, copy = (pattern.replace("*", f"-{number}") for number in range(3))
+            for name, arguments in {
+                "load": ["load", file.name, "--index", index],
+                "load --field": ["load", file.name, "--index", second, "--field", "text"],
+                "--dry-run": ["enrich", index, "--field", "text", "--dry-run"],
+                "reindex": ["reindex", index, copy, "--field", "text"],
+                "enrich": ["enrich", index, "--field", "text"],
+                "enrich again": ["enrich", index],
+                "status": ["index", "status", index],
+                "strip": ["index", "strip", index, "--yes"],
+            }.items():
+                yield name, bench.run(*ES_AKE, *arguments)[0]
+
+    rows = {name: dict(seconds(documents)) for name, documents in inputs.items()}
+    print_table(["seconds", *rows["1 abstract"]], [(name, *row.values()) for name, row in rows.items()])
+
+
 def watch(bench, options):
     with bench.indices(2000) as index:
         bench.run(*ES_AKE, "enrich", index, "--field", "text")
@@ -177,7 +215,7 @@ def memory(bench, options):
 
 
 def main():
-    measures = {measure.__name__: measure for measure in (speed, shapes, watch, memory)}
+    measures = {measure.__name__: measure for measure in (speed, shapes, commands, watch, memory)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("measure", choices=measures)
     parser.add_argument("url")

@@ -337,11 +337,17 @@ def test_a_restored_snapshot_rewinds_the_cursor(cluster, indices):
     assert not wrong_documents(indices, index)
 
 
-def test_a_search_pipeline_does_not_change_what_is_written_back(cluster, indices, opensearch_only):
+def test_a_search_pipeline_does_not_change_what_is_written_back(cluster, indices, proxy, opensearch_only):
     index, name = indices.create([NUMBERS], mappings={"properties": NUMBER_FIELDS}), indices.name()
     rename = {"rename_field": {"field": "code", "target_field": "renamed", "ignore_missing": True}}
     cluster.request("PUT", path("_search", "pipeline", name), {"response_processors": [rename]})
-    cluster.request("PUT", path(index, "_settings"), {"index.search.default_pipeline": name})
+
+    def attach(_):
+        cluster.request("PUT", path(index, "_settings"), {"index.search.default_pipeline": name})
+
+    proxy.once(lambda request: request.reads_documents, attach)
+    with pytest.raises(RefusedError, match="changed during the run"):
+        enrich(proxy.url, index, TEXT)
     assert enrich(cluster, index, TEXT).written == 1
     cluster.request("DELETE", path("_search", "pipeline", name))
     assert b'"code":1.10' in stored_bytes(cluster, index, "0")

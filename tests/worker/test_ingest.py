@@ -45,6 +45,13 @@ def test_load_keeps_numbers_as_spelt_and_names_bad_records(cluster, indices, rec
     assert all(f"line {number}" in caplog.text for number in (2, 3, 4))
 
 
+@pytest.mark.parametrize("fields", [(), TEXT])
+def test_a_record_with_nan_fails_alone(cluster, indices, records, fields):
+    lines = ['{"_id": "a", "text": "Solar panels", "n": NaN}', '{"text": "Tides", "n": NaN}', {"text": "Wind farms"}]
+    report = load(cluster, indices.name(), records(lines), fields)
+    assert (report.written, report.failed) == (1, 2)
+
+
 def test_a_lost_reply_loads_nothing_twice(indices, proxy, records):
     index = indices.name()
     proxy.once(lambda request: request.writes_documents, lambda request: request.forward() and RESET)
