@@ -85,8 +85,8 @@ def _shingles(tokens: Tokens) -> tuple[Array, Array, Array]:
 
 
 @kernel
-def is_boilerplate(tokens: Tokens, slots: Array) -> Array:
-    """Which tokens are boilerplate, given a table of its shingles."""
+def boilerplate_tokens(tokens: Tokens, slots: Array) -> Array:
+    """The tokens that are boilerplate, given a table of its shingles."""
     items, shingles, _ = _shingles(tokens)
     words, word_ids, roles = tokens.words, tokens.word_ids, tokens.roles
     is_masked = np.zeros(len(word_ids), np.bool_)
@@ -101,7 +101,7 @@ def is_boilerplate(tokens: Tokens, slots: Array) -> Array:
                     is_masked[items[masked]] = True
             start = item
         end = item + _SHINGLE
-    return is_masked
+    return is_masked.nonzero()[0]
 
 
 @inlined

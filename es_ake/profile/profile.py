@@ -14,7 +14,7 @@ from es_ake.arrays import Arrays
 from es_ake.errors import RefusedError
 from es_ake.files import atomic_write
 from es_ake.kernels import Array, slots_of
-from es_ake.profile.boilerplate import is_boilerplate
+from es_ake.profile.boilerplate import boilerplate_tokens
 from es_ake.profile.frequencies import Frequencies
 from es_ake.profile.habits import Habits
 from es_ake.profile.tags import read_tags
@@ -83,8 +83,8 @@ class Profile:
 
     def mask_boilerplate(self, batch: Batch) -> None:
         """Keep the batch's footers and placeholders out of every phrase."""
-        if len(self._boilerplate):
-            batch.mask(is_boilerplate(batch.tokens, self._boilerplate_slots))
+        if len(self._boilerplate) and len(found := boilerplate_tokens(batch.tokens, self._boilerplate_slots)):
+            batch.mask(found)
 
     @cached_property
     def _boilerplate_slots(self) -> Array:

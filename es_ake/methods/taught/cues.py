@@ -5,9 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from es_ake.kernels import Array, empty_slots, find_slot, inlined, kernel
-from es_ake.profile.habits import Cues
 from es_ake.text.batch import Tokens
-from es_ake.text.phrases import NONE
 from es_ake.text.roles import BY_TAG
 
 _OPENING_TOKENS = 100
@@ -49,22 +47,21 @@ def bags_of(tokens: Tokens) -> Bags:
 
 
 @inlined
-def add_cues(cues: Cues, words: Array, weights: Array, strengths: Array, cued: Array) -> tuple[int, float]:
+def add_cues(cues: Array, words: Array, weights: Array, strengths: Array, cued: Array) -> tuple[int, float]:
     """Add one text's cues to `strengths`, which start at 0, and list the tags that got any in `cued`.
 
-    `words` are positions in `cues`, or NONE. Returns the length of the list, and what to divide strengths by.
+    `words` are records of the lessons. Returns the length of the list, and what to divide strengths by.
     """
-    rarities, starts, tags, cue_weights = cues
     count, squares = 0, 0.0
     for place in range(len(words)):
         word = words[place]
-        if word != NONE:
-            weight = weights[place] * rarities[word]
-            squares += weight * weight
-            for cue in range(starts[word], starts[word + 1] if weights[place] >= _LEAST_WEIGHT else 0):
-                cued[count] = tags[cue]
-                count += strengths[tags[cue]] == 0 and count < len(strengths)
-                strengths[tags[cue]] += weight * cue_weights[cue]
+        weight = weights[place] * word.rarity
+        squares += weight * weight
+        for number in range(word.first_cue, word.end_cue if weights[place] >= _LEAST_WEIGHT else 0):
+            cue = cues[number]
+            cued[count] = cue.tag
+            count += (strengths[cue.tag] == 0) & (count < len(strengths))
+            strengths[cue.tag] += weight * cue.weight
     return count, np.sqrt(squares)
 
 

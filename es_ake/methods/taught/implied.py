@@ -38,20 +38,17 @@ class Extended(Shortlist):
     def __init__(self, pool: Pool, kept: Array) -> None:
         """`kept` are positions in the pool, in order."""
         candidates, bounds, default, found, tags, preferred = pool
-        bounds, records, mentions, members, origins = _kept_phrases(
+        bounds, records, mentions, members, origins, added = _kept_phrases(
             candidates, bounds, kept, default.phrases, default.members, found
         )
         super().__init__(default.batch, Phrases(bounds, records, mentions, found.mentions_at), members, bounds)
-        self.keys, self._implied = [], {}
-        keys, stems = default.keys, self.stems
-        for row, (origin, tag, synonym, count) in enumerate(origins.tolist()):
-            if origin != NONE:
-                self.keys.append(keys[origin])
-                continue
+        keys = [*default.keys, ""]
+        self.keys, self._implied = [keys[origin] for origin in origins.tolist()], {}
+        for row, tag, synonym, count in added.tolist():
             label = preferred[synonym] if tag == NONE else tags[tag]
-            self.keys.append(label.key)
+            self.keys[row] = label.key
             if not count:
-                stems[row], self._implied[row] = label.hash, label.spelling
+                self.stems[row], self._implied[row] = label.hash, label.spelling
         self.key_lines = key_lines(self.keys)
 
     def wordings(self, rows: Array) -> tuple[list[str], Sequence[int | None], Sequence[int | None]]:
@@ -67,10 +64,14 @@ class Extended(Shortlist):
 @kernel
 def _kept_phrases(
     candidates: Array, pool_bounds: Array, kept: Array, screened: Phrases, members: Array, found: Phrases
-) -> tuple[Array, Array, Array, Array, Array]:
-    """The bounds, records, mentions and members of a shortlist; and each row's `row`, `tag`, `synonym` and count."""
+) -> tuple[Array, Array, Array, Array, Array, Array]:
+    """The bounds, records, mentions and members of a shortlist, and each row's row on the default's.
+
+    Last come the row, `tag`, `synonym` and count of each that was not on it.
+    """
     records, mentions = np.zeros(len(kept), PHRASE), np.empty(len(screened.mentions) + len(found.mentions), MENTION)
-    bounds, origins = np.zeros(len(pool_bounds), np.int64), np.empty((len(kept), 4), np.int32)
+    bounds, origins = np.zeros(len(pool_bounds), np.int64), np.empty(len(kept), np.int32)
+    added, added_count = np.empty((len(kept), 4), np.int32), 0
     # The last is for NONE.
     new_numbers, place, count = np.full(len(screened.records) + 1, NONE, np.int32), 0, 0
     for text in range(len(bounds) - 1):
@@ -89,14 +90,15 @@ def _kept_phrases(
                 count = _copy(found, candidate.found, records, place, mentions, count)
             else:
                 record.first_mention, record.twin, record.length = NONE, NONE, 1
-            for column, value in enumerate((candidate.row, candidate.tag, candidate.synonym, record.count)):
-                origins[place, column] = value
-            place += 1
+            own = added[added_count]
+            own[0], own[1], own[2], own[3] = place, candidate.tag, candidate.synonym, record.count
+            origins[place] = candidate.row
+            added_count, place = added_count + (candidate.row == NONE), place + 1
         bounds[text + 1] = place
     rows = np.empty(len(kept), np.int32)
     for place in range(len(kept)):
         rows[place], records[place].twin = place, new_numbers[records[place].twin]
-    return bounds, records, mentions[:count], rows, origins
+    return bounds, records, mentions[:count], rows, origins, added[:added_count]
 
 
 @inlined

@@ -7,14 +7,25 @@ import numpy as np
 from es_ake.kernels import Array, positions_of, slots_of
 from es_ake.methods.taught.cues import Bags
 from es_ake.methods.taught.known_tags import KnownTags
-from es_ake.profile.habits import CHOSEN, EXPECTED, SEEN, Cues, Habits, Tallies
+from es_ake.profile.habits import CHOSEN, EXPECTED, SEEN, Habits, Tallies
 from es_ake.text.phrases import NONE
 
 _OPENING = np.dtype([("hash", np.uint64), ("tag", np.int64)])
 _RECORD = np.dtype(
     [("hash", np.uint64), ("tag", np.int32), ("seen", np.int32), ("chosen", np.int32), ("surprise", np.float32)]
 )
-_WORD = np.dtype([("hash", np.uint64), ("position", np.int32), ("surprise", np.float32)])
+_WORD = np.dtype(
+    [
+        ("hash", np.uint64),
+        ("position", np.int32),
+        ("surprise", np.float32),
+        ("rarity", np.float32),
+        ("first_cue", np.int32),
+        ("end_cue", np.int32),
+    ],
+    align=True,
+)
+_CUE = np.dtype([("tag", np.int32), ("weight", np.float32)])
 _PRIOR_COUNT = 0.5
 
 
@@ -30,7 +41,7 @@ class Lessons(NamedTuple):
     tag_counts: Array
     tag_words: Bags
     """With positions among the tallied words in place of hashes."""
-    cues: Cues
+    cues: Array
     implies: bool
     strengths: Array
     word_weights: Array
@@ -51,7 +62,9 @@ class Lessons(NamedTuple):
         words["position"] = NONE
         words["position"][slots], words["surprise"][slots] = np.arange(len(slots)), _surprises(habits.words)
         tag_words = tags.words._replace(words=positions_of(slots_of(habits.words.hashes), tags.words.words))
-        cues = habits.cues._replace(weights=habits.cues.weights.astype(np.float32))
+        cues = np.empty(len(habits.cues.tags), _CUE)
+        words["rarity"][slots], starts, cues["tag"], cues["weight"] = habits.cues
+        words["first_cue"][slots], words["end_cue"][slots] = starts[:-1], starts[1:]
         room = np.zeros(len(tags.hashes), np.float32), np.zeros(len(slots) + 1, np.float32)
         return cls(openings, phrases, words, tags.hashes, tags.counts, tag_words, cues, habits.implies, *room)
 

@@ -57,10 +57,10 @@ def gather(default: Shortlisted, found: Phrases, bags: Bags, lessons: Lessons) -
     phrase_slots, word_slots = known_phrases["hash"], known_words["hash"]
     texts, others = len(default.bounds) - 1, _MOST_CUED + _COMMONEST
     pool = np.empty(2 * len(scores) + len(found.records) + texts * others, CANDIDATE)
-    bounds, bagged = np.zeros(texts + 1, np.int64), np.empty(len(bags.words), np.int32)
+    bounds, bagged = np.zeros(texts + 1, np.int64), np.empty(len(bags.words), known_words.dtype)
     cued, strongest = np.empty(len(tag_hashes) + 1, np.int32), np.empty(_MOST_CUED, np.int32)
     for place in range(len(bagged)):
-        bagged[place] = known_words[find_slot(word_slots, bags.words[place])].position
+        bagged[place] = known_words[find_slot(word_slots, bags.words[place])]
     for text in range(texts):
         rows = range(default.bounds[text], default.bounds[text + 1])
         mentioned = range(found.bounds[text], found.bounds[text + 1])
@@ -95,7 +95,7 @@ def gather(default: Shortlisted, found: Phrases, bags: Bags, lessons: Lessons) -
             candidate.tag, candidate.surprise = known.tag, known.surprise
             candidate.seen, candidate.chosen = known.seen, known.chosen
         for place in range(len(words)):
-            word_weights[words[place]] = weights[place] * (words[place] != NONE)
+            word_weights[words[place].position] = weights[place] * (words[place].position != NONE)
         scale = 1 / norm if norm else 0
         for place in range(bounds[text], end[0]):
             candidate = pool[place]
@@ -103,7 +103,7 @@ def gather(default: Shortlisted, found: Phrases, bags: Bags, lessons: Lessons) -
             candidate.best_cue = strengths[strongest[0]] * scale if strong_count else 0
             candidate.words_present, candidate.weakest_word = _presence(lessons.tag_words, candidate.tag, word_weights)
         for word in words:
-            word_weights[word] = 0
+            word_weights[word.position] = 0
         for tag in cued[:cued_count]:
             strengths[tag] = 0
     return pool[: bounds[-1]], bounds

@@ -125,14 +125,18 @@ def _worth_keeping(
     scores = probabilities(logits(outputs, odds))
     is_kept = np.empty(len(scores), np.bool_)
     for text in range(len(bounds) - 1):
-        count, best = 0, 0.0
-        for place in bounds[text] + best_first(scores[bounds[text] : bounds[text + 1]]):
-            row, best = candidates[place].row, max(best, scores[place])
+        first, end, best = bounds[text], bounds[text + 1], 0.0
+        for place in range(first, end):
+            best = max(best, scores[place])
+        for place in range(first, end):
+            row = candidates[place].row
             if row == NONE:
-                is_likely = scores[place] >= max(_LEAST_ADDED, _LEAST_SHARE_OF_BEST * best)
+                is_kept[place] = scores[place] >= max(_LEAST_ADDED, _LEAST_SHARE_OF_BEST * best)
             else:
                 # What the default would keep stays, so that a text unlike the tagged ones still gets keywords.
-                is_likely = max(scores[place], default_scores[row]) >= _LEAST_SHORTLISTED
-            is_kept[place] = is_likely and count < places
-            count += is_kept[place]
+                is_kept[place] = max(scores[place], default_scores[row]) >= _LEAST_SHORTLISTED
+        likely = first + is_kept[first:end].nonzero()[0]
+        if len(likely) > places:
+            for place in best_first(scores[likely])[places:]:
+                is_kept[likely[place]] = False
     return is_kept.nonzero()[0], scores[is_kept]
