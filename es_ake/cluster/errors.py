@@ -18,7 +18,7 @@ class NeverReachedError(UnreachableError, RefusedError):
 
 
 class PartialResultError(AkeError):
-    """Some shards of the index that it is given did not take part in a request."""
+    """Some shards did not take part in a request. Its argument is the index's name."""
 
     def __str__(self) -> str:
         return f"Some shards of {self.args[0]} do not answer. Check the cluster's health."

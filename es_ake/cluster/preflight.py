@@ -25,7 +25,7 @@ def check_source(index: Index) -> None:
             f"document would erase them from the index. {_AT_INGEST}"
         )
     if index.is_on("index.disable_sequence_numbers") or index.settings.get("index.mode") == "time_series":
-        raise RefusedError(f"{index.name} is a kind of index that takes no guarded updates. {_AT_INGEST}")
+        raise RefusedError(f"{index.name} is a kind of index that takes no guarded writes. {_AT_INGEST}")
 
 
 def check_rewritable(cluster: Cluster, index: Index, job: Job, probe: bool) -> None:

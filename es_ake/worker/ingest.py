@@ -4,7 +4,6 @@ import re
 import time
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
@@ -121,10 +120,10 @@ def _run(units: list[_Unit]) -> list[Values]:
 
 
 def _parsed(enricher: Enricher, json: bytes) -> dict[str, Any]:
-    """What is not JSON has no text. It is left to the server to reject."""
-    with suppress(ValueError, RecursionError):
+    try:
         return enricher.parse(json)
-    return {}
+    except (ValueError, RecursionError):
+        return {}  # What is not JSON has no text. It is left to the server to reject.
 
 
 class _Target:
