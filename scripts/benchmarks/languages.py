@@ -8,6 +8,8 @@ of the fastest round. The peers are told the language, and es-ake detects it.
 
 import argparse
 import logging
+from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 
 from es_ake import Extractor
@@ -28,15 +30,20 @@ def jieba_tf_idf(language: str) -> Peer:
     return lambda text: jieba.analyse.extract_tags(text, 10)
 
 
-def run(name: str, language: str, texts: list[str]) -> tuple[float, list[list[str]]]:
-    """The seconds that an extractor takes, and its keywords."""
-    extractor = Extractor() if name == "es-ake" else None
-    extract = extractor.extract if extractor else (PEERS | {"jieba": jieba_tf_idf})[name](language)
-    extract(texts[0])
+def keywords_by(name: str, language: str) -> Callable[[list[str]], Iterable[list[str]]]:
+    if name != "es-ake":
+        return partial(map, (PEERS | {"jieba": jieba_tf_idf})[name](language))
+    extractor = Extractor()
+    return lambda texts: ([keyword.text for keyword in result.keywords] for result in extractor.extract_many(texts))
+
+
+def run(name: str, language: str, texts: list[str]) -> tuple[float, float, list[list[str]]]:
+    """The seconds that an extractor takes, those that it takes once it has met the words, and its keywords."""
+    keywords_of = keywords_by(name, language)
+    list(keywords_of(texts[:1]))
     found: list[list[str]] = []
-    if extractor:
-        results = ([keyword.text for keyword in result.keywords] for result in extractor.extract_many(texts))
-    return seconds_to_exhaust(map(found.append, results if extractor else map(extract, texts))), found
+    first = seconds_to_exhaust(map(found.append, keywords_of(texts)))
+    return first, seconds_to_exhaust(keywords_of(texts)) if name == "es-ake" else first, found
 
 
 def compare(folder: Path, sets: dict[str, str], names: list[str], rounds: int) -> None:
@@ -45,11 +52,12 @@ def compare(folder: Path, sets: dict[str, str], names: list[str], rounds: int) -
         documents = read_set(folder, "dev", set_name)
         texts, labels = ([document[field] for document in documents] for field in ("input", "keywords"))
         runs = [[in_new_process(run, name, language, texts) for _ in range(rounds)] for name in names]
-        quality.append([set_name, *(f1_at(labels, its_runs[0][1]) for its_runs in runs)])
+        quality.append([set_name, *(f1_at(labels, its_runs[0][2]) for its_runs in runs)])
         speed.append([set_name, *(round(len(texts) / min(its_runs)[0]) for its_runs in runs)])
+        speed[-1].append(round(len(texts) / min(again for _, again, _ in runs[0])))
     means = [sum(row[column] for row in quality) / len(quality) for column in range(1, len(names) + 1)]
     print_table(["F1@10", *names], [*quality, ["mean", *means]])
-    print_table(["documents a second", *names], speed)
+    print_table(["documents a second", *names, "es-ake, words seen before"], speed)
 
 
 def main() -> None:

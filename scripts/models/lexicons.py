@@ -17,7 +17,7 @@ from wordfreq.chinese import SIMPLIFIED_MAP
 
 from es_ake.shipped import pack
 from es_ake.text.languages import kinds
-from es_ake.text.languages.lexicon import FOLDER, FUNCTION_CLASSES, ROMANCE, Lexicon
+from es_ake.text.languages.lexicon import FOLDER, ROMANCE, Lexicon
 from es_ake.text.lexicon import ZIPF_SCALE
 from scripts.models.morphology import INFINITIVE_ENDINGS, German, Morphology, Romance
 
@@ -31,6 +31,7 @@ WORDS = {
     "ko": 20_000,
     "ru": 25_000,
 }
+FUNCTION_CLASSES = ("function", "subjects", "auxiliaries", "prepositions", "and", "of", "determiners", "articles")
 WORDS_WITH_VERBS, WORDS_OTHERWISE = 10_000, 2_500
 WORDFREQ_CODES = {"no": "nb", "tl": "fil", "hr": "sh", "bs": "sh"}
 WORD = regex.compile(r"[\p{L}\p{M}]+")

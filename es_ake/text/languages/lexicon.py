@@ -14,8 +14,6 @@ from es_ake.text.lexicon import ZIPF_SCALE
 
 FOLDER = DATA / "languages"
 ROMANCE = ("es", "fr", "pt")
-FUNCTION_CLASSES = ("function", "subjects", "auxiliaries", "prepositions", "and", "of", "determiners", "articles")
-"""The lists of function words in words.toml."""
 
 
 class Lexicon:
