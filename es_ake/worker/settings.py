@@ -53,7 +53,7 @@ class WorkerSettings(Settings, frozen=True):
     query: str | dict[str, Any] | None = None
     workers: Annotated[int, Meta(ge=1, le=256)] = 1
     scheduler: str | None = None
-    batch_size: Annotated[int, Meta(ge=1, le=5000)] = 500
+    batch_size: Annotated[int, Meta(ge=1, le=5000)] = 2000
     max_rate: Annotated[float, Meta(gt=0)] | None = None
     interval: Annotated[float, Meta(ge=0.05)] = 0.5
     sweep_interval: Annotated[float, Meta(ge=0.05)] = 60.0
