@@ -19,7 +19,7 @@ from es_ake.text.words import WordTable
 
 # Large enough to spread the cost of each numpy call, and small enough for the columns to stay in the processor's cache.
 _GROUP_CHARS, _GROUP_DOCUMENTS = 48_000, 256
-_MOST_OTHER_TABLES = 12
+_MOST_OTHER_TABLES = 32
 
 
 class Reading(NamedTuple):

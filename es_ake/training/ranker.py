@@ -10,7 +10,7 @@ from es_ake.kernels import Array
 from es_ake.methods.base import Matcher, Matches, Shortlist
 from es_ake.methods.default.columns import SURFACE_FEATURES
 from es_ake.methods.default.meaning import COLUMN, FEATURES
-from es_ake.methods.default.ranker import SIGNALS, Model, screen, signals
+from es_ake.methods.default.ranker import IN_THESAURUS, SIGNALS, Model, screen, signals
 from es_ake.methods.default.surface import surface_features
 from es_ake.networks import Layers
 from es_ake.text.batch import Batch
@@ -26,13 +26,15 @@ class Recipe(NamedTuple):
     """The sizes of the networks and how they are fitted."""
 
     screen_units: tuple[int, ...] = (32,)
-    rank_units: tuple[int, ...] = (128, 48)
+    rank_units: tuple[int, ...] = (80, 32)
     screen: Schedule = Schedule(steps=800, learning_rate=1e-2, weight_decay=0.02, dropout=0)
     rank: Schedule = Schedule(
-        steps=2800, weight_decay=0.5, dropout=0.15, noise=0.3, noisy_columns=slice(COLUMN["phrase 0"], None)
+        steps=4800, weight_decay=0.5, dropout=0.15, noise=0.3, noisy_columns=slice(COLUMN["phrase 0"], None)
     )
     """Longer fitting scores better on the training collections, and worse on any other."""
     rank_inputs: int = len(FEATURES)
+    thesaurus_bonus: float = 0.3
+    """In log-odds. A match says more in a new collection than in those whose words the network has seen."""
 
 
 def train(documents: Sequence[Labelled], weights: Array, extractor: Extractor, recipe: Recipe, seed: int) -> Model:
@@ -44,7 +46,10 @@ def train(documents: Sequence[Labelled], weights: Array, extractor: Extractor, r
 
     start = random_layers([recipe.rank_inputs, *recipe.rank_units, 1 + len(SIGNALS)], generator)
     examples, chances = gather(documents, weights, extractor, shortlisted(screening, generator))
-    return Model(screening, fit(start, examples, chances, recipe.rank, generator))
+    ranking = fit(start, examples, chances, recipe.rank, generator)
+    _, output_biases = ranking[-1]
+    output_biases[1 + IN_THESAURUS] += recipe.thesaurus_bonus
+    return Model(screening, ranking)
 
 
 def gather(

@@ -9,7 +9,7 @@ from es_ake.vocabulary.mapped import Vocabulary
 from es_ake.vocabulary.sieve import sift
 
 _ANSWER = np.dtype([("hash", np.uint64), ("key_id", np.int64)])
-_REMEMBERED = 1 << 16
+_REMEMBERED = 1 << 17
 
 
 class Finder:

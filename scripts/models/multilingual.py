@@ -48,7 +48,10 @@ MIX = [
 COPIES_SHARE = 0.25
 COMMON_ZIPF = 4.5
 RECIPE = Recipe(
-    rank_units=(96, 48), rank=Schedule(steps=4000, weight_decay=0.2, dropout=0.1), rank_inputs=COLUMN["phrase 0"]
+    rank_units=(96, 48),
+    rank=Schedule(steps=4000, weight_decay=0.2, dropout=0.1),
+    rank_inputs=COLUMN["phrase 0"],
+    thesaurus_bonus=0,
 )
 
 

@@ -32,10 +32,11 @@ SIGNALS = ("wikipedia", "wikipedia", "thesaurus", "thesaurus", "thesaurus")
 LEAST_WORTH = 0.1
 OVERLAPS = Overlaps(drops_fragments=True, nesting_cost=0.11)
 
-_SHORTLIST_LEAST, _SHORTLIST_MOST, _TOKENS_A_PLACE = 40, 200, 16
+_SHORTLIST_LEAST, _SHORTLIST_MOST, _TOKENS_A_PLACE = 26, 200, 16
+_ABSTRACT_TOKENS = 128
 _USUAL_MATCHES = 0.2
 _JUNK_SCORE = 0.005
-_IN_THESAURUS = SIGNALS.index("thesaurus")
+IN_THESAURUS = SIGNALS.index("thesaurus")
 
 
 @dataclass(frozen=True)
@@ -94,7 +95,7 @@ def screen(batch: Batch, layers: Layers, least: int = _SHORTLIST_LEAST) -> Scree
 def _best_rows(scores: Array, bounds: Array, token_bounds: Array, least: int) -> tuple[Array, Array]:
     rows, best_bounds = np.empty(len(scores), np.int64), np.zeros(len(bounds), np.int64)
     for text in range(len(bounds) - 1):
-        places = _SHORTLIST_LEAST + (token_bounds[text + 1] - token_bounds[text]) // _TOKENS_A_PLACE - 10
+        places = _SHORTLIST_LEAST + (token_bounds[text + 1] - token_bounds[text] - _ABSTRACT_TOKENS) // _TOKENS_A_PLACE
         best = best_first(scores[bounds[text] : bounds[text + 1]])[: max(least, min(places, _SHORTLIST_MOST))]
         best_bounds[text + 1] = best_bounds[text] + len(best)
         for place in range(len(best)):
@@ -183,7 +184,7 @@ class LearnedRanker:
 
 def _score(layers: Layers, shortlist: Shortlist, features: Array, signal_columns: Array) -> Array:
     chances = probabilities(logits(evaluate(layers, features), signal_columns))
-    is_term = signal_columns[:, _IN_THESAURUS] > 0
+    is_term = signal_columns[:, IN_THESAURUS] > 0
     return favour_whole_phrases(
         shortlist.batch.tokens, shortlist.phrases, shortlist.members, features, is_term, chances
     )
