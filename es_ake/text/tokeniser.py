@@ -135,7 +135,8 @@ def _joins(chars: Array, kinds: Array, piece_start: int, at: int) -> bool:
         return not _clitic_length(chars, kinds, at)
     if char == _DOT:
         # A capitalised word after a full stop opens a sentence, even where the space was left out.
-        opens_sentence = after == UPPER and (kinds[at + 2] == LOWER or before == LOWER)
+        is_degree = at - piece_start == 2 and kinds[piece_start] == UPPER and chars[at + 2] == _DOT  # Ph.D.
+        opens_sentence = after == UPPER and (kinds[at + 2] == LOWER or before == LOWER) and not is_degree
         return bool(before == after if before == DIGIT or after == DIGIT else not opens_sentence)
     if char == _COMMA:
         return bool(before == DIGIT and after == DIGIT)

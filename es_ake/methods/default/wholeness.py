@@ -10,6 +10,7 @@ from es_ake.text.words import CAPITALISED
 
 _PLAIN_WORD_FACTOR, _MODIFIER_FACTOR, _ENCLOSED_FACTOR = 0.72, 0.6, 0.4
 _WHOLE, _ONE_WORD, _ENCLOSED = COLUMN["whole"], COLUMN["one word"], COLUMN["enclosed"]
+_HAS_AND = COLUMN["has and"]
 _IN_HEADING, _ACRONYM, _DIGIT = COLUMN["in a heading"], COLUMN["acronym"], COLUMN["digit"]
 
 
@@ -21,7 +22,7 @@ def favour_whole_phrases(
 
     A plain word that is no thesaurus term is lowered, because collections differ most in whether they want those, and
     more so if it only ever modifies another. So is a phrase that is repeated only inside a longer one. If that one is
-    a name, it takes the score of its part.
+    a name or a pair such as "salt & pepper", it takes the score of its part.
     """
     words, word_ids = tokens.words, tokens.word_ids
     _, records, mentions, mentions_at = phrases
@@ -46,6 +47,6 @@ def favour_whole_phrases(
                 factors[row] = min(factors[row], _ENCLOSED_FACTOR)
                 is_capitalised = words[word_ids[longer.start]].flags & words[word_ids[end - 1]].flags & CAPITALISED
                 # In a heading, capitals do not tell a name.
-                if is_capitalised and features[row, _IN_HEADING] < 1:
+                if (is_capitalised and features[row, _IN_HEADING] < 1) or features[whole, _HAS_AND]:
                     scores[whole], factors[row] = max(scores[whole], chances[row]), 0
     return scores * factors

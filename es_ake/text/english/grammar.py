@@ -137,6 +137,6 @@ def _uses(role: int, flags: int, shares: Array, following: int) -> int:
         uses |= CLOSES
         is_telling = not flags & (VAGUE | VAGUE_ALONE) and flags & (ONE_LETTER | CAPITALISED) != ONE_LETTER
         is_mostly_verb = shares[VERB_SHARE] > 255 - _SOMETIMES and not flags & (ENDS_IN_ING | HYPHENATED)
-        if is_telling and (is_code or not is_mostly_verb):
+        if is_telling and (is_code or role == NAME or not is_mostly_verb):
             uses |= STANDS_ALONE
     return uses
