@@ -43,6 +43,8 @@ class Processes:
     def close(self) -> None:
         """Stop them at once, in the middle of any work."""
         self._telling.send_bytes(b"stop")
+        # While this end is open too, the executor would wait for ever for the rest of a half-sent result.
+        self._executor._result_queue._writer.close()  # type: ignore[attr-defined]
         self._executor.shutdown()
 
 
