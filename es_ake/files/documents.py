@@ -62,6 +62,11 @@ class DocumentReader:
         yield from chain(first, documents)
         self._check_fields(AkeError)
 
+    def check(self) -> None:
+        """Only judge the fields, by as many of the records as that takes."""
+        if not any(self._has_text and not self._unseen for _ in self._documents()):
+            self._check_fields(RefusedError)
+
     def _documents(self) -> Iterator[FileDocument]:
         for record in self._records:
             if isinstance(record, FileError):

@@ -9,6 +9,8 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cached_property, partial
 from typing import Any
 
+from msgspec.structs import replace
+
 from es_ake.cluster import writer
 from es_ake.cluster.bulk import Item, send_bulk
 from es_ake.cluster.indices import create_if_missing, refresh, resolve
@@ -56,15 +58,15 @@ class _Loader:
 
     def run(self, records: Iterable[Record | FileError]) -> None:
         good = self._good(records)
-        if self._settings.fields:
-            good = (document.record for document in DocumentReader(good, self._settings.fields))
         first, batches = in_batches(
             Arrival(record, self._index, record.raw or json.dumps(record.source).encode()) for record in good
         )
         if not first:
             raise RefusedError("The input holds no documents.")
         self._check_id_field([each.item.source for each in first])
-        if self._settings.fields:
+        if fields := self._settings.fields:
+            # Bare text is stored under the name `text`, so here it does not stand for any field.
+            DocumentReader((replace(each.item, is_text=False) for each in first), fields).check()
             batches = enriched(self._cluster, self._settings, first, batches)
         self._send(map(self._actions, batches))
         refresh(self._cluster, [self._index])

@@ -67,6 +67,14 @@ def test_a_refused_load_makes_no_index(cluster, indices, records, settings):
     assert cluster.find(path(index)) is None
 
 
+@pytest.mark.parametrize("lines", [[{"text": "Tides"}] * 2600, ['"Tides"']], ids=["many records", "bare text"])
+def test_a_field_that_the_first_records_lack_is_refused_before_any_is_loaded(cluster, indices, records, lines):
+    index = indices.name()
+    with pytest.raises(RefusedError, match="Did you mean 'text'"):
+        load(cluster, index, records(lines), ["texts"])
+    assert cluster.find(path(index)) is None
+
+
 @pytest.mark.parametrize(("first", "has_profile"), [(10, False), (100, True)])
 def test_enrich_rewrites_nothing_after_loading_with_fields(cluster, indices, records, first, has_profile):
     index = indices.name()
