@@ -101,7 +101,7 @@ class RecordReader:
             with suppress(OSError):  # Not every system can ask this of a pipe.
                 patience = 0 if self._was_waiting else _PAUSE_SECONDS  # A busy writer gets a moment to catch up.
                 self._was_waiting = not select.select([sys.stdin], [], [], patience)[0]
-        return self._was_waiting
+        return self._reads_input and self._was_waiting
 
     def __iter__(self) -> Iterator[Record | FileError]:
         telling_line = _WHOLE_TEXT_LINE if self._format == Format.LINES else _WHOLE_OBJECT

@@ -4,6 +4,7 @@ import gzip
 import io
 import json
 import lzma
+import os
 import tarfile
 import zipfile
 from pathlib import Path
@@ -229,3 +230,18 @@ def test_any_bytes_give_records_and_never_raise(read, content, name):
 @given(damaged([JSON_LINES, json.dumps(DOCUMENTS, indent=1), CSV, zipped(é=CSV), tarred("a", CSV.encode())[:1024]]))
 def test_a_damaged_file_gives_records_and_never_raises(read, content):
     assert all(isinstance(record, Record | FileError) for record in read("a", content))
+
+
+def test_a_pause_in_standard_input_does_not_outlast_it(tmp_path, monkeypatch):
+    (file := tmp_path / "later.jsonl").write_text(JSON_LINES)
+    reading, writing = os.pipe()
+    with open(reading) as pipe:
+        monkeypatch.setattr("sys.stdin", pipe)
+        os.write(writing, b'{"text": "Tides"}\n')
+        reader = RecordReader([Path("-"), file])
+        records = iter(reader)
+        next(records)
+        assert reader.is_waiting()
+        os.close(writing)
+        assert next(records).file == str(file)
+        assert not reader.is_waiting()
