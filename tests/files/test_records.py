@@ -235,7 +235,7 @@ def test_a_damaged_file_gives_records_and_never_raises(read, content):
 def test_a_pause_in_standard_input_does_not_outlast_it(tmp_path, monkeypatch):
     (file := tmp_path / "later.jsonl").write_text(JSON_LINES)
     reading, writing = os.pipe()
-    with open(reading) as pipe:
+    with os.fdopen(reading) as pipe:
         monkeypatch.setattr("sys.stdin", pipe)
         os.write(writing, b'{"text": "Tides"}\n')
         reader = RecordReader([Path("-"), file])
