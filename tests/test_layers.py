@@ -56,7 +56,7 @@ def test_each_part_imports_only_those_before_it():
 
 
 def test_no_modules_import_each_other():
-    TopologicalSorter(IMPORTS).prepare()
+    assert set(TopologicalSorter(IMPORTS).static_order()) >= IMPORTS.keys() != set()  # A cycle raises.
 
 
 def test_an_import_against_the_flow_is_noticed():

@@ -15,13 +15,13 @@ from es_ake.cli.options import ConfigFile, Fields, Json, Language, given, with_o
 from es_ake.cli.output import print_json, print_table, safe_text
 from es_ake.cli.progress import Progress
 from es_ake.errors import AkeError, RefusedError
-from es_ake.files import field_values, tag_list
+from es_ake.files import tag_list
 from es_ake.files.documents import DEFAULT_FIELDS, DocumentReader
 from es_ake.files.unpacking import is_hidden
 from es_ake.settings import ExtractorSettings, home_folder, read_section
 
 if TYPE_CHECKING:
-    from es_ake.training.contexts.learning import Learned
+    from es_ake.training.contexts.learning import LearnedContexts
 
 log = logging.getLogger(__name__)
 
@@ -54,8 +54,7 @@ def classify(
             found.update(zip(places, model.classify(batch), strict=True))
         for place, document in enumerate(group):
             record, contexts = document.record, found.get(place)
-            name = next(iter(field_values(record.source, "id")), "")
-            name = name if name != "" else f"{record.file}:{record.line}" if record.line else record.file
+            name = record.name(["id"])
             if contexts is None:
                 log.warning("%s: skipped: it is longer than max_chars, %s.", record.place, f"{settings.max_chars:,}")
             elif json:
@@ -121,7 +120,7 @@ def _contexts_by_name(files: list[Path]) -> list[tuple[str, list[Path]]]:
     return [(path.absolute().name.partition(".")[0], [path]) for path in files]
 
 
-def _report(learned: "Learned", path: Path, json: bool) -> None:
+def _report(learned: "LearnedContexts", path: Path, json: bool) -> None:
     classifier, examples, held_out, right = learned
     accuracy = right.total() / held_out.total()
     rows = [(label, examples[label], held_out[label], right[label]) for label in sorted(examples)]

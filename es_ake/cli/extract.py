@@ -12,10 +12,10 @@ from es_ake.batches import BATCH_CHARS, BATCH_DOCUMENTS
 from es_ake.cli.inputs import InputOptions
 from es_ake.cli.options import ExtractOptions, Fields, Json, Workers, at_most_one, with_option_groups
 from es_ake.cli.output import print_csv
-from es_ake.cli.printouts import CSV_HEADER, Item, Printer, Printout, as_csv, as_json, as_table, extractor_of
+from es_ake.cli.printouts import CSV_HEADER, NamedText, Printer, Printout, as_csv, as_json, as_table, extractor_of
 from es_ake.cli.progress import Progress
 from es_ake.errors import AkeError
-from es_ake.files import Record, RecordReader, field_parts, field_values
+from es_ake.files import RecordReader, field_parts
 from es_ake.files.documents import DEFAULT_FIELDS, DocumentReader, FileDocument
 from es_ake.grouping import bounded_groups
 
@@ -67,8 +67,8 @@ def extract(
         log.info(summary)
 
 
-def _batches(items: Iterable[Item], records: RecordReader) -> Iterator[list[Item]]:
-    def size_of(item: Item) -> int:
+def _batches(items: Iterable[NamedText], records: RecordReader) -> Iterator[list[NamedText]]:
+    def size_of(item: NamedText) -> int:
         # A pause in the input ends the batch.
         return BATCH_CHARS if records.is_waiting() else sum(map(len, item.parts or ()))
 
@@ -92,17 +92,8 @@ def _print(printouts: Iterable[Printout], records: RecordReader) -> tuple[int, i
     return progress.done, skipped, failed
 
 
-def _item(document: FileDocument, id_fields: Iterable[str], language_fields: list[str]) -> Item:
+def _item(document: FileDocument, id_fields: Iterable[str], language_fields: list[str]) -> NamedText:
     record = document.record
     parts = document.parts if document.parts or record.is_text else None
-    return Item(
-        _id_of(record, id_fields), record.place, parts, next(iter(field_parts(record.source, language_fields)), None)
-    )
-
-
-def _id_of(record: Record, fields: Iterable[str]) -> object:
-    for field in fields:
-        for value in field_values(record.source, field):
-            if value != "":
-                return value
-    return f"{record.file}:{record.line}" if record.line else record.file
+    language = next(iter(field_parts(record.source, language_fields)), None)
+    return NamedText(record.name(id_fields), record.place, parts, language)

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 CSV_HEADER = ("id", "language", "context", "text", "value", "score", "notes")
 
 
-class Item(NamedTuple):
+class NamedText(NamedTuple):
     """What is needed of one document."""
 
     id: object
@@ -44,7 +44,7 @@ class Printer:
     arguments: dict[str, Any] = dataclasses.field(compare=False)
     made_at: int = dataclasses.field(default_factory=time.time_ns)
 
-    def __call__(self, items: list[Item]) -> Printout:
+    def __call__(self, items: list[NamedText]) -> Printout:
         texts, skipped, warnings, errors = [], 0, [], []
         documents, languages = [item.parts or [] for item in items], [item.language for item in items]
         for item, result in zip(items, extract_each(extractor_of(self), documents, languages), strict=True):

@@ -36,7 +36,7 @@ def install(
     """Download vocabularies from their publishers and build them."""
     from es_ake.vocabulary import catalog, download
 
-    home, language = home_folder(), catalog.language_code(language)
+    home, language = home_folder(), catalog.checked_language(language)
     names = names or [
         name for name in catalog.BUILT_IN_CONTEXTS if language == "en" or name not in catalog.ENGLISH_ONLY
     ]

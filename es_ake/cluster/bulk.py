@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec import Struct, field
 
-from es_ake.cluster.errors import INDEX_UNAVAILABLE, IndexStoppedError, ResponseError, UnreachableError, describe
+from es_ake.cluster.errors import INDEX_UNAVAILABLE, IndexStoppedError, ResponseError, UnreachableError, kind_and_reason
 from es_ake.cluster.transport import TRANSIENT, Cluster, decode, path
 from es_ake.errors import AkeError
 
@@ -26,7 +26,7 @@ class Item(Struct, gc=False):
 
     @property
     def reason(self) -> str:
-        return ": ".join(filter(None, describe(self.error))) or f"HTTP {self.status}"
+        return ": ".join(filter(None, kind_and_reason(self.error))) or f"HTTP {self.status}"
 
 
 class _Reply(Struct):
@@ -96,7 +96,7 @@ def _send(cluster: Cluster, index: str, actions: list[bytes], params: dict[str, 
 
 
 def _may_pass(index: str, item: Item) -> bool:
-    kind, reason = describe(item.error)
+    kind, reason = kind_and_reason(item.error)
     if item.status in TRANSIENT or kind == "node_closed_exception":
         return True
     if item.status == 403 or kind in INDEX_UNAVAILABLE:

@@ -6,7 +6,7 @@ from typing import Any
 from es_ake.cluster.bulk import send_bulk
 from es_ake.cluster.indices import Index, count, read_positions, refresh
 from es_ake.cluster.mappings import marked_names, read_mappings
-from es_ake.cluster.reader import NO_END, Hit, Reader, Span, read_stamps
+from es_ake.cluster.reader import NO_END, Hit, IndexReader, Span, read_stamps
 from es_ake.cluster.transport import Cluster, path
 from es_ake.cluster.writer import deleting
 from es_ake.errors import RefusedError
@@ -67,7 +67,7 @@ def carry_over_deletes(cluster: Cluster, source: Index, dest: Index) -> None:
     surplus = count(cluster, dest.name) - count(cluster, source.name)
     if surplus <= 0:
         return
-    for hits in Reader(cluster, dest).pages(Span(None, -1, NO_END), _IDS_A_PAGE, with_source=False):
+    for hits in IndexReader(cluster, dest).pages(Span(None, -1, NO_END), _IDS_A_PAGE, with_source=False):
         gone = _missing_from(cluster, source.name, hits)
         delete(cluster, dest.name, gone)
         if (surplus := surplus - len(gone)) <= 0:
@@ -105,4 +105,4 @@ def writes_taken(cluster: Cluster, index: Index) -> int:
     """A number that grows with every write to an index."""
     if positions := read_positions(cluster, index.name):
         return sum(position.latest + 1 for position in positions.get(index.uuid, {}).values())
-    return (Reader(cluster, index).last_seq_no() + 1) * index.shards
+    return (IndexReader(cluster, index).last_seq_no() + 1) * index.shards

@@ -52,7 +52,7 @@ class RejectedError(ResponseError, RefusedError):
     """The request itself is at fault, so sending it again cannot help."""
 
 
-def describe(error: Any) -> tuple[str, str]:
+def kind_and_reason(error: Any) -> tuple[str, str]:
     """The type and the most telling reason in the `error` of a reply or of a bulk item."""
     if not isinstance(error, dict):
         return "", str(error or "")[:500]
@@ -64,7 +64,7 @@ def describe(error: Any) -> tuple[str, str]:
 def response_error(status: int, body: bytes) -> ResponseError:
     """The error for a reply, which a proxy may have written in anything but JSON."""
     try:
-        kind, reason = describe(msgspec.json.decode(body, type=dict[str, Any]).get("error"))
+        kind, reason = kind_and_reason(msgspec.json.decode(body, type=dict[str, Any]).get("error"))
     except ValueError:
         kind = reason = ""
     if status == 401:

@@ -65,7 +65,7 @@ class _Reply(Struct):
     hits: _Hits
 
 
-class Reader(Struct):
+class IndexReader(Struct):
     """Reads one index, or the part of it that matches a query, perhaps at a point in time."""
 
     cluster: Cluster

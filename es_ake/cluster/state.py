@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Struct
 
 from es_ake.cluster.bulk import send_bulk
-from es_ake.cluster.errors import PartialResultError, RejectedError, describe
+from es_ake.cluster.errors import PartialResultError, RejectedError, kind_and_reason
 from es_ake.cluster.indices import Index, Position, create_if_missing, exists, resolve
 from es_ake.cluster.mappings import shipped
 from es_ake.cluster.reader import Span
@@ -102,7 +102,7 @@ class State:
         for _ in self._cluster.attempts():
             found = self._cluster.request("POST", path(self._index, "_mget"), {"ids": [_id(kind, k) for k in keys]})
             # A shard that is still recovering must not pass for an index that was never enriched.
-            errors = {describe(entry["error"])[0] for entry in found["docs"] if "error" in entry}
+            errors = {kind_and_reason(entry["error"])[0] for entry in found["docs"] if "error" in entry}
             if "security_exception" in errors:
                 raise RejectedError(f"Reading {self._index} is not permitted. See docs/connections.md.", 403, "")
             if errors <= {"index_not_found_exception"}:

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from es_ake.cluster.errors import ExternalVersionsError
 from es_ake.cluster.indices import Index, read_positions
-from es_ake.cluster.reader import NO_END, Hit, Reader, Span
+from es_ake.cluster.reader import NO_END, Hit, IndexReader, Span
 from es_ake.cluster.transport import Cluster
 
 _PROBED = 1000
@@ -49,5 +49,5 @@ def probe_versions(cluster: Cluster, index: Index, inherited: int) -> None:
     """Look for external versions where they show best: among the oldest writes of each shard."""
     by_shard = read_positions(cluster, index.name) is not None
     for shard in range(index.shards) if by_shard else [None]:
-        hits, _ = Reader(cluster, index).page(Span(shard, -1, NO_END), _PROBED, with_source=False)
+        hits, _ = IndexReader(cluster, index).page(Span(shard, -1, NO_END), _PROBED, with_source=False)
         check_versions(index, hits, inherited, one_shard=by_shard)

@@ -8,7 +8,7 @@ from itertools import chain
 from msgspec import Struct
 
 from es_ake.errors import AkeError, RefusedError
-from es_ake.files.fields import field_names, field_parts, field_values
+from es_ake.files.fields import dotted_names, field_parts, field_values
 from es_ake.files.records import Record
 from es_ake.files.streams import FileError
 
@@ -84,7 +84,7 @@ class DocumentReader:
         seen += [name for name in self._also if field_values(record.source, name)]
         self._unseen = [name for name in self._unseen if name not in seen]
         if len(self._names) < _NAMES_TO_REMEMBER and not record.is_text:
-            self._names |= dict.fromkeys(field_names(record.source))
+            self._names |= dict.fromkeys(dotted_names(record.source))
 
     def _check_fields(self, error: type[AkeError]) -> None:
         if self._is_wrong():

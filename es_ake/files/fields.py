@@ -46,12 +46,12 @@ def field_values(source: Mapping[str, Any], field: str) -> list[Any]:
     return values
 
 
-def field_names(source: Mapping[str, Any]) -> list[str]:
+def dotted_names(source: Mapping[str, Any]) -> list[str]:
     """The dotted names of a document's fields, for messages."""
     names: dict[str, None] = {}
     for key, value in source.items():
         inner = [item for item in (value if isinstance(value, list) else [value]) if isinstance(item, Mapping)]
-        names |= dict.fromkeys([f"{key}.{name}" for item in inner for name in field_names(item)] or [key])
+        names |= dict.fromkeys([f"{key}.{name}" for item in inner for name in dotted_names(item)] or [key])
     return list(names)
 
 

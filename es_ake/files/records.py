@@ -14,6 +14,7 @@ from typing import Any
 from msgspec import Struct
 
 from es_ake.errors import RefusedError
+from es_ake.files.fields import field_values
 from es_ake.files.json_values import json_values
 from es_ake.files.streams import FileError, Stream, check_encoding, place
 from es_ake.files.tables import cells_under, column_key, column_names, table_rows
@@ -64,6 +65,14 @@ class Record(Struct):
     def place(self) -> str:
         """The file and line, for messages."""
         return place(self.file, self.line)
+
+    def name(self, id_fields: Iterable[str]) -> object:
+        """What results call it: the first value in any of these fields, or else its file and line."""
+        for field in id_fields:
+            for value in field_values(self.source, field):
+                if value != "":
+                    return value
+        return f"{self.file}:{self.line}" if self.line else self.file
 
 
 class RecordReader:

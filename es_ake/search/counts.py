@@ -19,7 +19,7 @@ _RAREST_TYPICAL = 0.005
 _MOST_BUCKETS = 500_000
 
 
-class Counts(Struct):
+class ValueCounts(Struct):
     """Documents by value, in the order to show them."""
 
     by_value: dict[str, int]
@@ -27,7 +27,7 @@ class Counts(Struct):
     exact: bool = True
 
 
-def commonest(search: Search, field: str, size: int, include: str | None = None) -> Counts:
+def commonest(search: Search, field: str, size: int, include: str | None = None) -> ValueCounts:
     """The values in most documents. The shards are asked for more until the error bounds prove the list right."""
     terms = {"field": field, "size": size + _RUNNERS_UP, "show_term_doc_count_error": True}
     if include is not None:
@@ -37,15 +37,15 @@ def commonest(search: Search, field: str, size: int, include: str | None = None)
         reply, found = _aggregate(search, {"terms": {**terms, "shard_size": shard_size}})
         counts = {bucket["key"]: bucket["doc_count"] for bucket in found.get("buckets", ())}
         if _is_certain(found, size):
-            return Counts(dict(list(counts.items())[:size]), _total(reply))
+            return ValueCounts(dict(list(counts.items())[:size]), _total(reply))
         largest = _MOST_BUCKETS // reply["_shards"]["total"]
         if shard_size >= largest:
             recounted = list(_recount(search, field, list(counts)).items())
-            return Counts(dict(recounted[:size]), _total(reply), exact=False)
+            return ValueCounts(dict(recounted[:size]), _total(reply), exact=False)
         shard_size = min(shard_size * _GROWTH, largest)
 
 
-def most_typical(search: Search, field: str, size: int, without: Sequence[str]) -> Counts:
+def most_typical(search: Search, field: str, size: int, without: Sequence[str]) -> ValueCounts:
     """The values that are most over-represented in these documents, against the whole index."""
     terms = {"field": field, "size": size + len(without), "shard_size": _FIRST_SHARD_SIZE + size, "min_doc_count": 2}
     # Each candidate costs a look-up of its frequency in the index, so those too rare to be typical are left out.
@@ -54,7 +54,7 @@ def most_typical(search: Search, field: str, size: int, without: Sequence[str]) 
     reply, found = _aggregate(search, {"significant_terms": terms})
     values = [bucket["key"] for bucket in found.get("buckets", ()) if bucket["key"] not in without][:size]
     counts = _recount(search, field, values)
-    return Counts({value: counts[value] for value in values if value in counts}, _total(reply))
+    return ValueCounts({value: counts[value] for value in values if value in counts}, _total(reply))
 
 
 def _is_certain(found: dict[str, Any], size: int) -> bool:

@@ -8,7 +8,7 @@ from msgspec import Struct, structs
 
 from es_ake.cluster.transport import connect
 from es_ake.files import field_parts, field_values
-from es_ake.search.counts import Counts, Search, commonest, most_typical
+from es_ake.search.counts import Search, ValueCounts, commonest, most_typical
 from es_ake.search.excerpts import Excerpt, Highlighter
 from es_ake.search.labels import Labels, spellings
 from es_ake.search.layout import Layout
@@ -157,7 +157,7 @@ class Searcher:
         # Replicas order tied hits differently, so every page comes from the same copies.
         return lambda body: self._cluster.search(self.index, {**body, "query": dsl}, preference="es-ake")
 
-    def _facet(self, counts: Counts, by: str = "keywords") -> Facet:
+    def _facet(self, counts: ValueCounts, by: str = "keywords") -> Facet:
         values = list(counts.by_value)
         labels = self.labels.of(values) if by == "keywords" else {value: value for value in values}
         buckets = [Bucket(value, labels[value], count) for value, count in counts.by_value.items()]

@@ -22,7 +22,7 @@ _Rows = tuple[Shortlist, Array, Array]
 _STRAY_WIKIPEDIA_MATCHES = 0.03
 
 
-class Recipe(NamedTuple):
+class Hyperparameters(NamedTuple):
     """The sizes of the networks and how they are fitted."""
 
     screen_units: tuple[int, ...] = (32,)
@@ -37,18 +37,20 @@ class Recipe(NamedTuple):
     """In log-odds. A match says more in a new collection than in those whose words the network has seen."""
 
 
-def train(documents: Sequence[Labelled], weights: Array, extractor: Extractor, recipe: Recipe, seed: int) -> Model:
+def train(
+    documents: Sequence[Labelled], weights: Array, extractor: Extractor, chosen: Hyperparameters, seed: int
+) -> Model:
     """Fit both networks. A document's weight is its share of the training."""
     generator = np.random.default_rng(seed)
-    start = random_layers([len(SURFACE_FEATURES), *recipe.screen_units, 1], generator)
+    start = random_layers([len(SURFACE_FEATURES), *chosen.screen_units, 1], generator)
     examples, chances = gather(documents, weights, extractor, all_candidates)
-    screening = fit(start, examples, chances, recipe.screen, generator)
+    screening = fit(start, examples, chances, chosen.screen, generator)
 
-    start = random_layers([recipe.rank_inputs, *recipe.rank_units, 1 + len(SIGNALS)], generator)
+    start = random_layers([chosen.rank_inputs, *chosen.rank_units, 1 + len(SIGNALS)], generator)
     examples, chances = gather(documents, weights, extractor, shortlisted(screening, generator))
-    ranking = fit(start, examples, chances, recipe.rank, generator)
+    ranking = fit(start, examples, chances, chosen.rank, generator)
     _, output_biases = ranking[-1]
-    output_biases[1 + IN_THESAURUS] += recipe.thesaurus_bonus
+    output_biases[1 + IN_THESAURUS] += chosen.thesaurus_bonus
     return Model(screening, ranking)
 
 

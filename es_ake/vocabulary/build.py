@@ -17,8 +17,8 @@ from es_ake.text.keys import KEY_VERSION
 from es_ake.vocabulary.catalog import (
     BUILT_IN_CONTEXTS,
     WIKIPEDIA,
+    checked_language,
     context_names,
-    language_code,
     stored_name,
     vocabulary_path,
 )
@@ -49,7 +49,7 @@ def build_vocabulary(
     With no `contexts`, a built-in thesaurus serves its own context and any other serves every document.
     `workers` processes share a long list of titles.
     """
-    language = language_code(language)
+    language = checked_language(language)
     name = stored_name(name, language)
     family = name.removesuffix(f"-{language}")
     contexts = context_names(contexts or BUILT_IN_CONTEXTS.get(family, ()))

@@ -22,7 +22,7 @@ BUILT_IN_CONTEXTS: dict[str, tuple[str, ...]] = {
 ENGLISH_ONLY = ("mesh", "cso")
 
 
-def language_code(language: str) -> str:
+def checked_language(language: str) -> str:
     """The code that documents in a language get, since a vocabulary under any other would never be used."""
     if not (code := codes.language_code(language)):
         raise RefusedError(f"{language!r} is not a language code. Use one such as en, fr or zh.")

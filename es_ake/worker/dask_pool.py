@@ -32,7 +32,7 @@ except ImportError:
 CONNECT_SECONDS = 10
 
 
-class Vocabularies(WorkerPlugin):  # type: ignore[misc]
+class VocabularyShipment(WorkerPlugin):  # type: ignore[misc]
     """Writes files into a folder on every worker, also on those that join later."""
 
     def __init__(self, folder: str, files: dict[str, bytes]) -> None:
@@ -94,7 +94,7 @@ class DaskPool(Pool):
         files = {str(file.relative_to(home)): file.read_bytes() for file in extractor.files()}
         folder = f"es-ake-{uuid.uuid4().hex}"
         try:
-            self._client.register_plugin(Vocabularies(folder, files), name=folder)
+            self._client.register_plugin(VocabularyShipment(folder, files), name=folder)
             self._folders[key] = folder
             by_worker = self._client.run(_checksums, job.extract, folder)
         except AkeError:

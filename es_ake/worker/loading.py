@@ -18,7 +18,7 @@ from es_ake.cluster.transport import Cluster, connect
 from es_ake.errors import RefusedError
 from es_ake.files import FileError, Record, field_values
 from es_ake.files.documents import DocumentReader
-from es_ake.files.fields import field_names
+from es_ake.files.fields import dotted_names
 from es_ake.worker.ingest import Arrival, Batch, enriched, in_batches
 from es_ake.worker.report import Counts, Failure, Monitor, Report
 from es_ake.worker.settings import WorkerSettings
@@ -128,7 +128,7 @@ class _Loader:
 
     def _check_id_field(self, sources: list[dict[str, Any]]) -> None:
         if self._id_field and not any(field_values(source, self._id_field) for source in sources):
-            names = ", ".join(field_names(sources[0])[:30])
+            names = ", ".join(dotted_names(sources[0])[:30])
             raise RefusedError(f"None of the first records has a field {self._id_field!r}. The first has: {names}.")
 
     def _id_of(self, source: Mapping[str, Any]) -> str | None:

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from es_ake.cluster.bulk import Item
 from es_ake.cluster.indices import Index, all_of
-from es_ake.cluster.reader import Hit, Reader, Span
+from es_ake.cluster.reader import Hit, IndexReader, Span
 from es_ake.cluster.rewriting import Change, rewrite
 from es_ake.cluster.state import Cursor, Job, State, cursor_key
 from es_ake.cluster.transport import Cluster
@@ -74,8 +74,8 @@ class Task:
         return self.index
 
     @property
-    def reader(self) -> Reader:
-        return Reader(self.cluster, self.index, all_of(self.index.filter, self.query), self.point_in_time)
+    def reader(self) -> IndexReader:
+        return IndexReader(self.cluster, self.index, all_of(self.index.filter, self.query), self.point_in_time)
 
     def cursor(self, saved: Cursor | None) -> Cursor:
         """The saved cursor if it still holds, else one at the start."""

@@ -16,13 +16,13 @@ def nothing(index):
     """One sequential client: the cursor, and guarded updates of ten fixed keywords."""
     from es_ake.cluster.bulk import send_bulk
     from es_ake.cluster.indices import resolve
-    from es_ake.cluster.reader import Reader, Span
+    from es_ake.cluster.reader import IndexReader, Span
     from es_ake.cluster.transport import connect, path
     from es_ake.cluster.writer import updating
 
     cluster, written = connect(), 0
     cluster.request("PUT", path(index, "_mapping"), MAPPING)
-    reader = Reader(cluster, resolve(cluster, index)[0])
+    reader = IndexReader(cluster, resolve(cluster, index)[0])
     for hits in reader.pages(Span(0, -1, reader.last_seq_no()), 500):
         actions = [updating(hit, {"keywords": KEYWORDS}) for hit in hits if msgspec.json.decode(hit.source)["text"]]
         written += sum(not item.error for item in send_bulk(cluster, index, actions))

@@ -25,7 +25,7 @@ from es_ake.text.languages.base import OtherLanguage
 from es_ake.text.words import WordTable
 from es_ake.training.descent import Schedule
 from es_ake.training.examples import Labelled
-from es_ake.training.ranker import Recipe, train
+from es_ake.training.ranker import Hyperparameters, train
 from scripts.keyword_sets import read_set
 from scripts.models.ranker import as_people_type
 
@@ -47,7 +47,7 @@ MIX = [
 ]
 COPIES_SHARE = 0.25
 COMMON_ZIPF = 4.5
-RECIPE = Recipe(
+HYPERPARAMETERS = Hyperparameters(
     rank_units=(96, 48),
     rank=Schedule(steps=4000, weight_decay=0.2, dropout=0.1),
     rank_inputs=COLUMN["phrase 0"],
@@ -108,7 +108,7 @@ def train_on(folder: Path, seed: int) -> Model:
     extractor = MixedExtractor(languages)
     if len(extractor.vocabularies) != 5:
         raise SystemExit("Install the five built-in vocabularies, and no others, in ES_AKE_HOME.")
-    return train(documents, np.array(weights), extractor, RECIPE, seed)
+    return train(documents, np.array(weights), extractor, HYPERPARAMETERS, seed)
 
 
 def main() -> None:

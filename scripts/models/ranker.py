@@ -17,7 +17,7 @@ import numpy as np
 from es_ake import Extractor
 from es_ake.methods.default.ranker import MODEL_FILE, Model
 from es_ake.training.examples import Labelled
-from es_ake.training.ranker import Recipe, train
+from es_ake.training.ranker import Hyperparameters, train
 from scripts.keyword_sets import ENGLISH_SETS, TAUGHT_FROM, read_set
 
 EXTRA_SET = "elsevier-cs-lis"
@@ -53,7 +53,7 @@ def train_on(folder: Path, names: Collection[str], seed: int) -> Model:
     if len(extractor.vocabularies) != 5:
         raise SystemExit("Install the five built-in vocabularies, and no others, in ES_AKE_HOME.")
     documents, weights = zip(*weighted_documents(folder, names, seed), strict=True)
-    return train(documents, np.array(weights), extractor, Recipe(), seed)
+    return train(documents, np.array(weights), extractor, Hyperparameters(), seed)
 
 
 def main() -> None:

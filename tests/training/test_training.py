@@ -8,10 +8,10 @@ from es_ake.methods.default.ranker import LearnedRanker
 from es_ake.networks import evaluate
 from es_ake.training.descent import Schedule, random_layers
 from es_ake.training.examples import Labelled
-from es_ake.training.ranker import Recipe, train
+from es_ake.training.ranker import Hyperparameters, train
 
 THINGS = "barley copper glacier harbour insulin jasmine kettle lagoon magnet nickel otter pepper".split()
-QUICK = Recipe((8,), (16,), Schedule(steps=100, learning_rate=1e-2), Schedule(steps=150, learning_rate=1e-2))
+QUICK = Hyperparameters((8,), (16,), Schedule(steps=100, learning_rate=1e-2), Schedule(steps=150, learning_rate=1e-2))
 
 
 def last_thing_is_the_keyword(count, seed):

@@ -14,7 +14,7 @@ from es_ake.training.contexts.fitting import train
 _HOLD_OUT_EVERY = 5
 
 
-class Learned(NamedTuple):
+class LearnedContexts(NamedTuple):
     """A classifier, and counts by label."""
 
     classifier: Classifier
@@ -24,7 +24,7 @@ class Learned(NamedTuple):
     """The held-out texts whose best context was one of their labels. Each counts once, under its rarest label."""
 
 
-def learn_contexts(examples: Sequence[Example]) -> Learned:
+def learn_contexts(examples: Sequence[Example]) -> LearnedContexts:
     """Measure on a fifth of each label's texts after training on the rest, then train on all."""
     examples = distinct(examples)
     counts = label_counts(examples)
@@ -37,7 +37,7 @@ def learn_contexts(examples: Sequence[Example]) -> Learned:
     trial = train(
         _balanced([item for group in by_label.values() for n, item in enumerate(group) if n % _HOLD_OUT_EVERY])
     )
-    return Learned(
+    return LearnedContexts(
         train(_balanced(examples)),
         counts,
         Counter({label: len(group) for label, group in held_out.items()}),

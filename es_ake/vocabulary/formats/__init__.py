@@ -9,10 +9,10 @@ from es_ake.vocabulary.formats.rdf import read_cso_csv, read_n_triples, read_rdf
 from es_ake.vocabulary.term_lists import read_term_list
 from es_ake.vocabulary.thesaurus import Thesaurus
 
-Reader = Callable[[Stream, Thesaurus], None]
+FormatReader = Callable[[Stream, Thesaurus], None]
 
-_READER_OF_SUFFIX: dict[str, Reader] = {".ttl": read_turtle, ".nt": read_n_triples}
-_READER_OF_OPENING: dict[str, Reader] = {
+_READER_OF_SUFFIX: dict[str, FormatReader] = {".ttl": read_turtle, ".nt": read_n_triples}
+_READER_OF_OPENING: dict[str, FormatReader] = {
     r"\A(?=<)(?s:.*)(<|DOCTYPE )DescriptorRecord": read_mesh_xml,
     r"\A<(?s:.*)(rdf:RDF|xmlns(:\w+)?=.http://www\.w3\.org/1999/02/22-rdf-syntax-ns#)": read_rdf_xml,
     # Turtle's reader takes N-Triples too.
@@ -23,7 +23,7 @@ _READER_OF_OPENING: dict[str, Reader] = {
 _OTHER_MARKUP = re.compile(r'<(\?xml|!|html|\w+[\s>])|\[\s*["{]|\{\s*"', re.IGNORECASE)
 
 
-def reader_for(stream: Stream) -> Reader:
+def reader_for(stream: Stream) -> FormatReader:
     """The function that reads this file."""
     for opening, reader in _READER_OF_OPENING.items():
         if re.search(opening, stream.opening, re.MULTILINE):
