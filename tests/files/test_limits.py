@@ -38,6 +38,7 @@ CASES = {
     "term": (THESAURUS, b"", b"a", "over the limit"),
     "xml nesting": (THESAURUS, RDF, b"<rdf:Description><rdf:value>", "nested more than"),
     "turtle nesting": (THESAURUS, b"<a:a> <a:b> ", b"<<( <a:a> <a:b> ", "nested more than"),
+    "hidden nesting": (THESAURUS, b"<a:a> <a:b> ", b"<<( <a:)> <a:b> ", "triple terms"),
     "long entity": (THESAURUS, LONG_ENTITY + RDF, b"&a;", "times as long"),
     "endless element": (THESAURUS, RDF, b"a", "no element starts"),
     "nesting in MeSH": (THESAURUS, b"<DescriptorRecordSet>", b"<a>", "nested more than"),

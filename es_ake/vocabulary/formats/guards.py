@@ -8,6 +8,8 @@ from es_ake.files import FileError, Stream
 MAX_XML_DEPTH = 100
 MAX_TURTLE_DEPTH = 10_000
 """Generous, since brackets that a label leaves open count too."""
+MAX_TRIPLE_TERMS = 10_000
+"""In a whole file. Nested ones crash the parser, and brackets inside addresses or comments can hide their depth."""
 MAX_ENTITY_CHARS = 200
 """Entities serve to shorten the addresses of namespaces."""
 MAX_ELEMENT_BYTES = 1_000_000
@@ -21,7 +23,8 @@ class GuardedTurtle:
 
     def __init__(self, stream: Stream) -> None:
         self._stream = stream
-        self._depth = 0
+        self._depth = self._triple_terms = 0
+        self._last_bytes = b""
 
     def read(self, size: int) -> bytes:
         """The next bytes. Raises `FileError` past the limit."""
@@ -29,6 +32,11 @@ class GuardedTurtle:
         self._depth = max(self._depth + sum(map(data.count, b"[(")) - sum(map(data.count, b"])")), 0)
         if self._depth > MAX_TURTLE_DEPTH:
             raise FileError(self._stream.name, None, f"brackets are nested more than {MAX_TURTLE_DEPTH:,} deep")
+        joined = self._last_bytes + data
+        self._triple_terms, self._last_bytes = self._triple_terms + joined.count(b"<<("), joined[-2:]
+        if self._triple_terms > MAX_TRIPLE_TERMS:
+            cause = f"it has more than {MAX_TRIPLE_TERMS:,} triple terms, which no thesaurus needs. Take them out"
+            raise FileError(self._stream.name, None, cause)
         return data
 
 
