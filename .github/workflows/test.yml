@@ -15,7 +15,7 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          - {version: 3.5.0, python: "3.13"}
+          - {version: 3.5.0, python: "3.14"}
           - {version: 2.19.1, python: "3.11"}
     steps:
       - uses: actions/checkout@v4
@@ -31,7 +31,9 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        version: [8.19.0, 9.2.0]
+        include:
+          - {version: 9.2.0, python: "3.13"}
+          - {version: 8.19.0, python: "3.12"}
     services:
       elasticsearch:
         image: docker.elastic.co/elasticsearch/elasticsearch:${{ matrix.version }}
@@ -49,7 +51,7 @@ jobs:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
         with:
-          python-version: "3.12"
+          python-version: ${{ matrix.python }}
       - run: .ci/run
         env:
           ES_AKE_TEST_URL: http://127.0.0.1:9200
