@@ -90,7 +90,8 @@ class RecordReader:
     ) -> None:
         paths = paths or [STANDARD_INPUT]
         if missing := [path for path in paths if path != STANDARD_INPUT and not path.exists()]:
-            raise RefusedError(f"There is no file or folder {missing[0]}.")
+            hint = " If that is the text itself, pipe it to standard input." if " " in str(missing[0]) else ""
+            raise RefusedError(f"There is no file or folder {missing[0]}.{hint}")
         check_encoding(encoding)
         self._files = [found for path in paths for found in _files_under(path)]
         self._fields, self._format, self._encoding = fields, format, encoding

@@ -68,7 +68,8 @@ class Layout(Struct, frozen=True):
     def field(self, role: str) -> str:
         """The name of one of our fields."""
         if role not in self.own:
-            raise RefusedError(f"The index has no {role} field. Turn it on under [output] and run `es-ake enrich`.")
+            how = f"--store {role}" if role in ("concepts", "language") else f"{role} = true under [output]"
+            raise RefusedError(f"The index has no {role} field. Run `es-ake enrich` with --change-settings and {how}.")
         return self.own[role]
 
 

@@ -196,6 +196,8 @@ def test_standard_input_may_be_compressed(monkeypatch):
 def test_a_missing_file_or_encoding_is_refused_before_reading(tmp_path):
     with pytest.raises(RefusedError, match="no file or folder absent"):
         RecordReader([tmp_path, Path("absent")])
+    with pytest.raises(RefusedError, match="pipe it to standard input"):
+        RecordReader([Path("Wind farms feed the grid")])
     with pytest.raises(RefusedError, match="no encoding"):
         RecordReader([tmp_path], encoding="rot13")
 

@@ -187,7 +187,7 @@ def test_nested_text_and_renamed_fields(cluster, indices):
         (lambda s: s.search(Query(keywords="wheat")), "are lists"),
         (lambda s: s.facets(size=0), "from 1 to"),
         (lambda s: s.facets(by="title"), "no facet title"),
-        (lambda s: s.facets(by="language"), "no language field"),
+        (lambda s: s.facets(by="language"), "no language field.*--change-settings and --store language"),
         (lambda s: s.typical(""), "need a query"),
     ],
 )
