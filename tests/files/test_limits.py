@@ -34,7 +34,8 @@ CASES = {
     "json array": (DOCUMENTS, b'[{"text": "', b"a", "over the limit"),
     "json nesting": (DOCUMENTS, b'[{"text": ', b"[", "nested more than"),
     "cell of short lines": (DOCUMENTS, b'id,text\n1,"', b"a\n", "1,000,000 lines"),
-    "archive": (DOCUMENTS, b"", gzip.compress(b"a" * 1_000_000), "times its size"),
+    # Blank lines make no record, so the limit on one cannot come first.
+    "archive": (DOCUMENTS, gzip.compress(b'{"text": "a"}\n'), gzip.compress(b" " * 999_999 + b"\n"), "times its size"),
     "term": (THESAURUS, b"", b"a", "over the limit"),
     "xml nesting": (THESAURUS, RDF, b"<rdf:Description><rdf:value>", "nested more than"),
     "turtle nesting": (THESAURUS, b"<a:a> <a:b> ", b"<<( <a:a> <a:b> ", "nested more than"),

@@ -114,7 +114,7 @@ def test_raw_json_keeps_its_numbers_on_one_line(read):
         ("a.jsonl", b'{"text":"a"}\n17\n{"text":"b"}', "must be a JSON object"),
         ("a.jsonl", b'{"text":"a"}\n{"text":"caf\xe9"}\n{"text":"b"}', "--encoding"),
         ("a.jsonl", b'{"text":"a"}\n{"x":' + b"[" * 101 + b"]" * 101 + b'}\n{"text":"b"}', "nested more than 100"),
-        ("a.jsonl", b'{"text":"a"}\n' + b"[" * 50_000 + b'\n{"text":"b"}', "nested more than 100"),
+        ("a.jsonl", b'{"text":"a"}\n' + b"[" * 50_000 + b"]" * 50_000 + b'\n{"text":"b"}', "nested more than 100"),
         ("a.csv", b"text\nx,y\na\nb", "2 cells under 1 column"),
         ("a.csv", b'text\n"x" y\na\nb', "not closed properly"),
         ("a.csv", b"text\ncaf\xe9\na\nb", "--encoding"),
