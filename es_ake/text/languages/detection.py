@@ -6,6 +6,7 @@ from es_ake.text.lexicon import english
 
 # Not "in", "is", "to" or "for", which are common in other languages too.
 _FIND_ENGLISH = re.compile(" (?:the|of|and|that|with|this|are|from|which) ").search
+_TYPOGRAPHY = re.compile("[‘“”–—…•©®™°€£]")
 _SHORT_CHARS, _LONG_CHARS = 120, 2400
 _SAMPLE_PARTS = 12
 _GLANCE_PARTS, _GLANCE_CHARS = 4, 320
@@ -26,8 +27,9 @@ def detect(text: str) -> str:
                 break
         else:
             return "en"
-    has_elision = text.count("'") > text.count("'s") + text.count("'t")
-    looks_english = is_ascii and not has_elision and english().foreign.isdisjoint(text.lower().split())
+    plain = text if is_ascii or not is_latin else _TYPOGRAPHY.sub(" ", text.replace("’", "'"))
+    has_elision = plain.count("'") > plain.count("'s") + plain.count("'t")
+    looks_english = plain.isascii() and not has_elision and english().foreign.isdisjoint(plain.lower().split())
     if looks_english and (size < _SHORT_CHARS or _FIND_ENGLISH(text)):
         return "en"
     from es_ake.text.languages import evidence

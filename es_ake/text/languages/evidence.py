@@ -54,10 +54,12 @@ def weigh(text: str, looks_english: bool) -> str:
     words = [word for place, word in enumerate(_LATIN_WORDS(text)) if len(word) > 1 or word.islower() or not place]
     words = words[:: len(words) // _WEIGHED_WORDS + 1]
     witnesses = _witnesses(words)
-    evidence = {code: _evidence(witnesses, code) for code in candidates if code != "en"}
-    best = max(evidence, key=evidence.__getitem__, default="en")
     # A word with accents that English has not borrowed can speak for a text of a few words.
     is_telling = any(not word.isascii() and not english_zipf for word, (english_zipf, _) in witnesses.items())
+    if len(witnesses) * _MOST_A_WORD < _ENOUGH and not is_telling:
+        return "en"
+    evidence = {code: _evidence(witnesses, code) for code in candidates if code != "en"}
+    best = max(evidence, key=evidence.__getitem__, default="en")
     enough = min(_ENOUGH, len(words) * _ENOUGH_A_WORD) if is_telling and best in _MAIN_LANGUAGES else _ENOUGH
     return best if evidence.get(best, 0) >= enough else "en"
 
