@@ -2,8 +2,8 @@
 
 Usage: python -m scripts.benchmarks.speed KEYWORD_SETS [--html FOLDER] [--markdown FOLDER] [--rounds N] [--peer NAME]...
 
-Each measurement runs in a new process that has seen one short text, so every document and nearly every word is new
-to it. The figure is the median of the rounds. Vocabularies come from ES_AKE_HOME.
+Each measurement runs in a new process that has seen a short text or two, so every document and nearly every word
+is new to it. The figure is the median of the rounds. Vocabularies come from ES_AKE_HOME.
 """
 
 import argparse
@@ -27,6 +27,8 @@ KINDS = {
 WARM_UP = (
     "Solar panels turn sunlight into electricity. An inverter feeds the electricity from solar panels to the grid."
 )
+FOREIGN_WARM_UP = "I pannelli solari trasformano la luce del sole in energia elettrica per le nostre case."
+"""The code for other languages loads on demand. The peers' loading is not timed either."""
 REPORT_CHARACTERS, MOST_PAGES = 2_000_000, 300
 BATCHES, SINGLE_CALLS = "es-ake", "one call each"
 
@@ -59,6 +61,7 @@ def seconds(name: str, kind: str, texts: list[str]) -> float:
         return seconds_to_exhaust(map(peer, map(without_tags, texts) if kind == "HTML" else texts))
     extractor = Extractor()
     extractor.extract(WARM_UP)
+    extractor.extract(FOREIGN_WARM_UP)
     return seconds_to_exhaust(extractor.extract_many(texts) if name == BATCHES else map(extractor.extract, texts))
 
 
