@@ -27,7 +27,8 @@ ODD = re.compile(f"[{_SPACES}{_INVISIBLE}{_LIGATURES}{_FULL_WIDTH}{_COMBINING}{'
 """Any character that `character_edits` may change."""
 
 _ODD_RUN = re.compile(
-    f"(?P<space>[{_SPACES}])"
+    r"(?P<colour_code>\x1b\[[0-9;]{0,30}[mK])"
+    f"|(?P<space>[{_SPACES}])"
     "|(?P<soft_hyphen>\xad(?:[ \t]*+\r?\n[ \t]*+(?=\\w))?)"
     f"|(?P<invisible>[{_INVISIBLE}]|\r(?=\n))"
     # Full-width signs are Chinese and Japanese punctuation too, so they change only inside a Latin term.
@@ -55,6 +56,8 @@ def character_edits(text: str) -> Iterator[Edit]:
             continue
         start, end = run.span()
         match run.lastgroup:
+            case "colour_code":
+                plain = ""
             case "space":
                 plain = " "
             case "soft_hyphen":

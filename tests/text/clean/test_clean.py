@@ -122,6 +122,7 @@ def test_long_markdown_loses_no_prose_and_keeps_no_code():
         ("Grundwas-\nserspiegel", "Grundwasserspiegel"),
         ("a dash -\nthen more", "a dash -\nthen more"),
         ("irri\xad\ngation, pages 3\xad9", "irrigation, pages 3-9"),
+        ("\x1b[1;31mdisk\x1b[0m full", "disk full"),
         ("ﬂoor eﬃciency", "floor efficiency"),
         ("\ufeffzero\u200bwidth\x00and\xa0so\u2009on\ud800", "zerowidth and so on "),
         ("cafe\u0301 Vie\u0323\u0302t", "café Việt"),
