@@ -20,6 +20,7 @@ from yake.data import DataCore
 from es_ake.methods.parts.phrase_lists import PhraseListMethod
 from es_ake.settings import Settings, Steps
 from es_ake.text.batch import Batch, key_lengths
+from es_ake.text.characters import text_of
 from es_ake.text.roles import CONTINUES, STOP
 
 _FULL_STOP = re.compile(r"[.!?](?:(?<=[a-z]{4}.)(?P<sure> )(?=[A-Z])|[^\w\s]{0,9}\s)")
@@ -82,7 +83,7 @@ class Yake(PhraseListMethod[Options]):
         """yake needs spaces between words, and takes any word of under three characters for a stop word."""
         if batch.language.code not in _UNSPACED:
             return super().texts(batch)
-        tokens, text = batch.tokens, batch.chars.tobytes().decode("utf-32-le")
+        tokens, text = batch.tokens, text_of(batch.chars)
         is_word = (key_lengths(tokens) > 0) & ~batch.is_masked
         endings = np.select([tokens.uses & CONTINUES != 0, is_word, tokens.roles == STOP], [_FILLER, "", "."], ",")
         spans = zip(batch.starts.tolist(), np.where(is_word, batch.ends, 0).tolist(), endings.tolist(), strict=True)

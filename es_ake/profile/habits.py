@@ -1,12 +1,12 @@
 """What a collection's tags taught, as the arrays of a profile."""
 
-from collections.abc import Sequence
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from es_ake.arrays import Arrays
 from es_ake.kernels import Array
+from es_ake.networks import Layers, layers_to_arrays
 from es_ake.shipped import pack, unpack
 from es_ake.text.languages.codes import language_code
 
@@ -39,10 +39,10 @@ class Network(NamedTuple):
     inputs: list[str]
     """By name, so that it still works in a release that has other features."""
     means: Array
-    layers: Sequence[tuple[Array, Array]]
+    layers: Layers
     """The weights and biases of each of the two."""
 
-    def reading(self, inputs: list[str]) -> Sequence[tuple[Array, Array]]:
+    def reading(self, inputs: list[str]) -> Layers:
         """The layers for these inputs. One that is missing counts as its mean, and a new one is ignored."""
         (weights, biases), *rest = self.layers
         is_missing = np.array([name not in inputs for name in self.inputs])
@@ -68,17 +68,13 @@ class Habits(NamedTuple):
     def arrays(self) -> dict[str, Array]:
         """The reverse of `read`."""
         parts = {"habit_phrase": self.phrases._asdict(), "habit_word": self.words._asdict(), "cue": self.cues._asdict()}
-        parts["tuned"] = {
-            f"{name}_{number}": array
-            for number, layer in enumerate(self.network.layers)
-            for name, array in zip(("weights", "biases"), layer, strict=True)
-        }
         return {
             "habit_language": pack([self.language]),
             "habit_rules": np.array([self.implies, self.drops_fragments, self.nesting_cost], np.float64),
             "tuned_inputs": pack(self.network.inputs),
             "tuned_means": self.network.means,
             **{f"{part}_{name}": array for part, arrays in parts.items() for name, array in arrays.items()},
+            **layers_to_arrays("tuned", self.network.layers),
         }
 
     @classmethod

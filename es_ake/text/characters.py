@@ -47,3 +47,8 @@ def code_points(text: str) -> Array:
         if len(unseen := wide[CLASSES[wide] == UNSEEN]):
             _learn(np.unique(unseen).tolist())
     return points
+
+
+def text_of(chars: Array) -> str:
+    """The reverse of `code_points`."""
+    return chars.tobytes().decode("utf-32-le")

@@ -7,8 +7,8 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from es_ake.kernels import HASH_BASE, Array, empty_slots, find_slot, kernel
-from es_ake.text.characters import code_points
+from es_ake.kernels import HASH_BASE, Array, empty_slots, find_slot, inlined, kernel
+from es_ake.text.characters import code_points, text_of
 
 # The bits of a word's `flags`.
 (
@@ -118,7 +118,7 @@ class WordTable:
         self._is_whole = False
         ids, new_chars = _intern(chars, starts, ends, noise, self._slots, self._slot_ids, self.size)
         if len(new_chars):
-            self._add(describe_all(self._describer, new_chars[:-1].tobytes().decode("utf-32-le").split("\n")))
+            self._add(describe_all(self._describer, text_of(new_chars[:-1]).split("\n")))
         self._is_whole = True
         return ids
 
@@ -144,6 +144,12 @@ def words_with_keys(keys: Sequence[str]) -> Array:
     words = np.zeros(len(keys), WORD)
     hash_keys(words, key_lines(keys), 0)
     return words
+
+
+@inlined
+def is_foreign_sentence(foreign: int, native: int) -> bool:
+    """Whether a sentence is in another language, by its counts of foreign and native function words."""
+    return foreign >= 2 and foreign > 2 * native
 
 
 @kernel

@@ -40,13 +40,13 @@ from es_ake.text.words import (
     ONE_LETTER,
     VAGUE,
     VAGUE_ALONE,
+    is_foreign_sentence,
 )
 
 _IS_VERB = np.array([name in ("VB", "VBD", "VBP", "VBZ", "MD") for name in TAGS])
 _MODAL, _GERUND = TAGS.index("MD"), TAGS.index("VBG")
 # Shares of a word's senses, out of 255.
 _SOMETIMES, _OFTEN = 40, 110
-_FOREIGN_WORDS_A_SENTENCE = 2
 
 
 @kernel
@@ -107,7 +107,7 @@ def _sentence_at(words: Array, word_ids: Array, breaks: Array, start: int) -> tu
         lower_case += word.role == BY_TAG and not word.flags & CAPITALISED
         capitals += word.flags & ALL_CAPITALS != 0
         end += 1
-    is_foreign = foreign >= _FOREIGN_WORDS_A_SENTENCE and foreign > 2 * native
+    is_foreign = is_foreign_sentence(foreign, native)
     return end, is_foreign, lower_case > 0, capitals > 2 and not lower_case
 
 

@@ -6,10 +6,11 @@ import numpy as np
 import rjieba
 
 from es_ake.kernels import Array
+from es_ake.text.characters import text_of
 from es_ake.text.languages import kinds
 from es_ake.text.languages.base import OtherLanguage
 from es_ake.text.languages.grammar import ANY_ORDER
-from es_ake.text.languages.segmentation import cuts_between, text_of, tokenise_unspaced
+from es_ake.text.languages.segmentation import cuts_between, tokenise_unspaced
 
 # By a jieba tag, or else by its first letter. Words of time, place and number are rarely keywords, but can be.
 _KINDS = {

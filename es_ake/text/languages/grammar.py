@@ -43,12 +43,12 @@ from es_ake.text.words import (
     ONE_LETTER,
     VAGUE,
     VAGUE_ALONE,
+    is_foreign_sentence,
 )
 
 PLAIN, NOUN_FIRST, NOUN_LAST, ANY_ORDER = range(4)
 """How phrases are built: by no rule, as "langue naturelle", as "natürliche Sprache", or from any content words."""
 
-_FOREIGN_WORDS_A_SENTENCE = 2
 _LONGEST_PARTICLE = 3
 
 
@@ -67,7 +67,7 @@ def assign_roles(words: Array, word_ids: Array, breaks: Array, order: int) -> tu
             capitalised += word.initial and end > start
             capitals += word.flags & ALL_CAPITALS != 0
             end += 1
-        is_foreign = foreign >= _FOREIGN_WORDS_A_SENTENCE and foreign > 2 * native
+        is_foreign = is_foreign_sentence(foreign, native)
         is_shouted = capitals > 2 and not lower_case
 
         previous, previous_kind, follows_noun = STOP, 0, False

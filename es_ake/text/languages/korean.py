@@ -5,9 +5,10 @@ import re
 import numpy as np
 
 from es_ake.kernels import Array
+from es_ake.text.characters import text_of
 from es_ake.text.languages import kinds
 from es_ake.text.languages.base import OtherLanguage
-from es_ake.text.languages.segmentation import text_of, tokenise_edited
+from es_ake.text.languages.segmentation import tokenise_edited
 
 _VERB_ENDINGS = ("다", "요", "며", "는", "면서", "지만")
 

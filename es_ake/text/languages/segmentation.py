@@ -7,17 +7,12 @@ from functools import cache
 import numpy as np
 
 from es_ake.kernels import Array
-from es_ake.text.characters import CLASSES
+from es_ake.text.characters import CLASSES, text_of
 from es_ake.text.scripts import UNSPACED
 from es_ake.text.tokeniser import LINE, NO_BREAK, SENTENCE, tokenise
 
 _SPACE, _NEWLINE, _LETTER = map(ord, " \nx")
 _PAST_UNSPACED = 0x323B0
-
-
-def text_of(chars: Array) -> str:
-    """The reverse of `code_points`."""
-    return chars.tobytes().decode("utf-32-le")
 
 
 def tokenise_edited(chars: Array, text_starts: Array, text_ends: Array, cuts: Array, glued: Array) -> tuple[Array, ...]:

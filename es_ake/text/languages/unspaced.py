@@ -5,9 +5,10 @@ import regex
 from icu4py.breakers import WordBreaker
 
 from es_ake.kernels import Array
+from es_ake.text.characters import text_of
 from es_ake.text.languages import kinds
 from es_ake.text.languages.base import OtherLanguage
-from es_ake.text.languages.segmentation import cuts_between, text_of, tokenise_unspaced
+from es_ake.text.languages.segmentation import cuts_between, tokenise_unspaced
 
 _HIRAGANA = regex.compile(r"\p{Hiragana}")
 _KATAKANA = regex.compile(r"[\p{Katakana}ーｰﾞﾟ]+")
