@@ -35,7 +35,7 @@ class Request:
 
     @property
     def probes_updates(self):
-        return self.path.endswith("/_bulk") and b'{"doc":{},' in self.body
+        return self.path.endswith("/_bulk") and b'{"doc":{},"detect_noop"' in self.body
 
     @property
     def writes_documents(self):

@@ -1,9 +1,9 @@
 """Sending bulk actions until each has a final answer."""
 
 import logging
-import time
 from collections.abc import Callable, Sequence
-from typing import Any
+from functools import partial
+from typing import Any, TypeVar
 
 from msgspec import Struct, field
 
@@ -13,7 +13,10 @@ from es_ake.errors import AkeError
 
 log = logging.getLogger(__name__)
 
-_WANTED = "items.*.status,items.*._seq_no,items.*.result,items.*.error"
+Entry = TypeVar("Entry")
+
+_WANTED = "items.*.status,items.*._seq_no,items.*._primary_term,items.*.result,items.*.error"
+_LARGE_BYTES = 1_000_000
 
 
 class Item(Struct, gc=False):
@@ -21,8 +24,13 @@ class Item(Struct, gc=False):
 
     status: int
     seq_no: int = field(name="_seq_no", default=-1)
+    primary_term: int = field(name="_primary_term", default=0)
     result: str = ""
     error: Any = None
+
+    @property
+    def kind(self) -> str:
+        return kind_and_reason(self.error)[0]
 
     @property
     def reason(self) -> str:
@@ -33,72 +41,74 @@ class _Reply(Struct):
     items: list[dict[str, Item]]
 
 
-OVERTAKEN = Item(409, error="the document has changed or gone since it was read")
+CONFLICT = Item(409, error="the document has changed or gone since it was read")
 
 
-def send_bulk(
-    cluster: Cluster,
-    index: str,
-    actions: Sequence[bytes],
-    still_due: Callable[[list[int]], list[int]] = list,
-    **params: Any,
-) -> list[Item]:
-    """One item for each action, in order. An action is whole lines of NDJSON, and must be safe to repeat.
-
-    Before every request, `still_due` picks among the positions of its actions. The others are `OVERTAKEN`.
-    """
-    items = [OVERTAKEN] * len(actions)
-    groups = [list(range(len(actions)))] if actions else []
-    while groups:
-        waiting = groups.pop()
-        failure: AkeError | None = None
-        for _ in cluster.attempts():
-            if not (waiting := still_due(waiting)):
-                break
-            try:
-                answers = _send(cluster, index, [actions[position] for position in waiting], params)
-            except (UnreachableError, ResponseError) as error:
-                status = error.status if isinstance(error, ResponseError) else None
-                # A batch above the size limit, or above the limit of indexing pressure, would never pass whole.
-                if status in (413, 429) and (half := len(waiting) // 2):
-                    time.sleep(0.05 if status == 429 else 0)
-                    groups += waiting[half:], waiting[:half]
-                    break
-                if status and status not in TRANSIENT:
-                    raise
-                failure = error
-                continue
-            rejected = {}
-            for position, item in zip(waiting, answers, strict=True):
-                if item.error and _may_pass(index, item):
-                    rejected[position] = item.reason
-                else:
-                    items[position] = item
-            if not (waiting := list(rejected)):
-                break
-            if (reason := rejected[waiting[0]]).startswith("cluster_block_exception") and not failure:
-                log.warning("Waiting for the cluster, whose disk may be full: %s", reason)
-            failure = AkeError(f"The cluster keeps rejecting writes to {index}: {reason}")
-        else:
-            assert failure
-            raise failure
-    return items
+def send_bulk(cluster: Cluster, index: str, actions: Sequence[bytes], **params: Any) -> list[Item]:
+    """One item for each action, in order. An action is whole lines of NDJSON, and must be safe to repeat."""
+    return until_answered(cluster, index, actions, partial(post_bulk, cluster, index, **params), len)
 
 
-def _send(cluster: Cluster, index: str, actions: list[bytes], params: dict[str, Any]) -> list[Item]:
-    try:
-        reply = cluster.send("PUT", path(index, "_bulk"), b"".join(actions), resend=None, filter_path=_WANTED, **params)
-    except ResponseError as error:
-        if error.status == 413 and len(actions) == 1:
-            return [Item(413, error="larger than the cluster or its proxy takes in one request")]
-        raise
+def post_bulk(cluster: Cluster, index: str, actions: Sequence[bytes], **params: Any) -> list[Item]:
+    """Make one bulk request, once."""
+    reply = cluster.send("PUT", path(index, "_bulk"), b"".join(actions), resend=None, filter_path=_WANTED, **params)
     return [item for entry in decode(reply, _Reply).items for item in entry.values()]
 
 
+def until_answered(
+    cluster: Cluster,
+    index: str,
+    entries: Sequence[Entry],
+    attempt: Callable[[list[Entry]], list[Item]],
+    bytes_of: Callable[[Entry], int],
+) -> list[Item]:
+    """One final item for each entry, in order. A request that fails is sent again in halves."""
+    items = [CONFLICT] * len(entries)
+    groups = [list(range(len(entries)))] if entries else []
+    malformed = 0
+    while groups:
+        waiting, status, cause = groups.pop(), 0, ""
+        for _ in cluster.attempts():
+            try:
+                answers = attempt([entries[position] for position in waiting])
+            except (UnreachableError, ResponseError) as error:
+                failure: AkeError = error
+                status = error.status if isinstance(error, ResponseError) else 503
+                malformed += status == 400 and len(waiting) == 1
+                # What is wrong with every entry is wrong with the request.
+                if status not in {*TRANSIENT, 400, 413} or malformed == len(entries) > 1:
+                    raise
+                if half := len(waiting) // 2:
+                    groups.append(waiting[half:])
+                    waiting = waiting[:half]
+                if status in TRANSIENT:
+                    continue
+                if half:
+                    groups.append(waiting)
+                else:
+                    too_large = "larger than the cluster or its proxy takes in one request"
+                    items[waiting[0]] = Item(status, error=too_large if status == 413 else str(error))
+                break
+            for position, item in zip(waiting, answers, strict=True):
+                items[position] = item
+            if not (waiting := [each for each in waiting if items[each].error and _may_pass(index, items[each])]):
+                break
+            first = items[waiting[0]]
+            if first.kind == "cluster_block_exception" != cause:
+                log.warning("Waiting for the cluster, whose disk may be full: %s", first.reason)
+            status, cause = first.status, first.kind
+            failure = AkeError(f"The cluster keeps rejecting writes to {index}: {first.reason}")
+        else:
+            # One document can be more than a node ever has the memory for.
+            if status != 429 or len(waiting) > 1 or bytes_of(entries[waiting[0]]) < _LARGE_BYTES:
+                raise failure
+            items[waiting[0]] = Item(status, error=str(failure))
+    return items
+
+
 def _may_pass(index: str, item: Item) -> bool:
-    kind, reason = kind_and_reason(item.error)
-    if item.status in TRANSIENT or kind == "node_closed_exception":
+    if item.status in TRANSIENT or item.kind == "node_closed_exception":
         return True
-    if item.status == 403 or kind in INDEX_UNAVAILABLE:
-        raise IndexStoppedError(f"{index} takes no writes: {reason}")
+    if item.status == 403 or item.kind in INDEX_UNAVAILABLE:
+        raise IndexStoppedError(f"{index} takes no writes: {kind_and_reason(item.error)[1]}")
     return False

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from typing import Any
 
-from es_ake.cluster.bulk import send_bulk
+from msgspec.structs import replace
+
 from es_ake.cluster.indices import Index, count, read_positions, refresh
 from es_ake.cluster.mappings import marked_names, read_mappings
+from es_ake.cluster.pins import PinnedWriter
 from es_ake.cluster.reader import NO_END, Hit, IndexReader, Span, read_stamps
 from es_ake.cluster.transport import Cluster, path
 from es_ake.cluster.writer import deleting
@@ -57,32 +59,40 @@ def carry_over_mapping(cluster: Cluster, source: str, dest: str, unless: dict[st
         cluster.request("PUT", path(dest, "_mapping"), mapping or {"properties": {}})
 
 
-def delete(cluster: Cluster, index: str, hits: Sequence[Hit]) -> None:
-    send_bulk(cluster, index, [deleting(hit) for hit in hits])
+def delete_now(cluster: Cluster, dest: Index, hits: Sequence[Hit]) -> None:
+    """Delete whatever the copy holds under the ids of some documents."""
+    found = zip(hits, read_stamps(cluster, dest.name, hits), strict=True)
+    current = [replace(hit, seq_no=now.seq_no, primary_term=now.primary_term) for hit, now in found if now.found]
+    PinnedWriter(cluster, dest).send([deleting(hit) for hit in current])
+
+
+def count_exactly(cluster: Cluster, index: Index, query: dict[str, Any] | None = None) -> int:
+    """Like `count`, but with every write up to the last refresh."""
+    return count(cluster, index.name, query, preference="_primary" if index.replicas_trail else None)
 
 
 def carry_over_deletes(cluster: Cluster, source: Index, dest: Index) -> None:
     """Delete from the copy what has gone from the source. A deletion leaves nothing to read, so ids are compared."""
     refresh(cluster, [source.name, dest.name])
-    surplus = count(cluster, dest.name) - count(cluster, source.name)
+    surplus = count_exactly(cluster, dest) - count_exactly(cluster, source)
     if surplus <= 0:
         return
     for hits in IndexReader(cluster, dest).pages(Span(None, -1, NO_END), _IDS_A_PAGE, with_source=False):
-        gone = _missing_from(cluster, source.name, hits)
-        delete(cluster, dest.name, gone)
+        gone = _missing_from(cluster, source, hits)
+        PinnedWriter(cluster, dest).send([deleting(hit) for hit in gone])
         if (surplus := surplus - len(gone)) <= 0:
             break
     refresh(cluster, [dest.name])
 
 
-def _missing_from(cluster: Cluster, index: str, hits: Sequence[Hit]) -> list[Hit]:
+def _missing_from(cluster: Cluster, index: Index, hits: Sequence[Hit]) -> list[Hit]:
     if not hits:
         return []
     # Counting is much faster than fetching, but with routing one id can stand for several documents.
     ids = {"bool": {"filter": {"ids": {"values": [hit.id for hit in hits]}}, "must_not": _IS_ROUTED}}
-    if all(hit.routing is None for hit in hits) and count(cluster, index, ids) == len(hits):
+    if all(hit.routing is None for hit in hits) and count_exactly(cluster, index, ids) == len(hits):
         return []
-    return [hit for hit, stamp in zip(hits, read_stamps(cluster, index, hits), strict=True) if not stamp.found]
+    return [hit for hit, stamp in zip(hits, read_stamps(cluster, index.name, hits), strict=True) if not stamp.found]
 
 
 def check_alias(cluster: Cluster, alias: str, source: Index) -> None:
@@ -91,14 +101,6 @@ def check_alias(cluster: Cluster, alias: str, source: Index) -> None:
     if holders and alias not in source.aliases:
         what = "the name of an index" if alias in holders else f"in use, and not as an alias of {source.name}"
         raise RefusedError(f"{alias} is {what}. Choose another alias: es-ake never deletes an index to free its name.")
-
-
-def move_alias(cluster: Cluster, alias: str, source: Index, dest: str) -> None:
-    """Point an alias at the copy in one step, with its filter and routing."""
-    actions = [{"add": {"index": dest, "alias": alias, **source.aliases.get(alias, {})}}]
-    if alias in source.aliases:
-        actions.append({"remove": {"index": source.name, "alias": alias}})
-    cluster.request("POST", "/_aliases", {"actions": actions})
 
 
 def writes_taken(cluster: Cluster, index: Index) -> int:

@@ -32,6 +32,10 @@ class IndexStoppedError(AkeError):
     """One index cannot be worked on for now. Others can."""
 
 
+class HeldError(IndexStoppedError):
+    """An index's writes must wait for something that ends by itself."""
+
+
 class ExternalVersionsError(IndexStoppedError):
     """An index's writers choose its documents' versions."""
 

@@ -6,13 +6,13 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from es_ake.cluster.errors import IndexStoppedError, PartialResultError, RejectedError
+from es_ake.cluster.errors import INDEX_UNAVAILABLE, IndexStoppedError, PartialResultError, RejectedError
 from es_ake.cluster.mappings import leaves, shipped
 from es_ake.cluster.transport import Cluster, name_lists, path
 from es_ake.errors import RefusedError
 
 _VECTOR_TYPES = frozenset({"dense_vector", "sparse_vector", "rank_vectors"})
-_SHARD_STATISTICS = ("routing.primary", "routing.state", "docs.count", "seq_no")
+_SHARD_STATISTICS = ("routing", "docs.count", "seq_no")
 
 
 class Index(Struct):
@@ -49,8 +49,17 @@ class Index(Struct):
         return self.is_on("index.verified_before_close")
 
     @property
+    def is_read_only(self) -> bool:
+        return self.is_on("index.blocks.write") or self.is_on("index.blocks.read_only")
+
+    @property
     def has_search_pipeline(self) -> bool:
         return "index.search.default_pipeline" in self.settings
+
+    @property
+    def replicas_trail(self) -> bool:
+        """Whether a refresh can return before the replicas show what the primary does."""
+        return self.settings.get("index.replication.type") == "SEGMENT"
 
     @property
     def source_mode(self) -> str:
@@ -85,9 +94,15 @@ class Position(Struct, frozen=True):
     """How far one shard has been written."""
 
     settled: int
-    """The global checkpoint: no write at or below it can still turn up."""
+    """The global checkpoint: every copy has the writes up to it, so none can still turn up or be taken back."""
     latest: int
     documents: int
+    node: str = ""
+    """The one that holds the primary."""
+
+
+Positions = dict[str, dict[int, Position]]
+"""By index UUID and shard."""
 
 
 def resolve(cluster: Cluster, target: str) -> list[Index]:
@@ -122,8 +137,8 @@ def confirm(cluster: Cluster, index: Index) -> Index:
     raise IndexStoppedError(f"{index.name} was deleted or replaced during the run.")
 
 
-def read_positions(cluster: Cluster, target: str) -> dict[str, dict[int, Position]] | None:
-    """The position of each started primary shard by index UUID, or None where statistics are not offered."""
+def read_positions(cluster: Cluster, target: str) -> Positions | None:
+    """The position of each started primary shard, or None where statistics are not offered."""
     wanted = ",".join(f"indices.*.{part}" for part in ("uuid", *(f"shards.*.{name}" for name in _SHARD_STATISTICS)))
     try:
         reply = cluster.request(
@@ -135,7 +150,9 @@ def read_positions(cluster: Cluster, target: str) -> dict[str, dict[int, Positio
         return None
     return {
         entry["uuid"]: {
-            int(shard): Position(numbers["global_checkpoint"], numbers["max_seq_no"], copy["docs"]["count"])
+            int(shard): Position(
+                numbers["global_checkpoint"], numbers["max_seq_no"], copy["docs"]["count"], copy["routing"]["node"]
+            )
             for shard, copies in entry.get("shards", {}).items()
             for copy in copies
             if copy["routing"]["primary"] and copy["routing"]["state"] in ("STARTED", "RELOCATING")
@@ -150,8 +167,12 @@ def refresh(cluster: Cluster, names: Iterable[str]) -> bool:
     for listed in name_lists(names):
         for _ in cluster.attempts():
             try:
-                reply = cluster.request("POST", path(listed, "_refresh"), ignore_unavailable=True)
-            except RejectedError:
+                # With `ignore_unavailable`, security would leave out an index without a word.
+                reply = cluster.request("POST", path(listed, "_refresh"))
+            except RejectedError as error:
+                each = listed.split(",") if "," in listed else []  # One that has gone must not stop the others.
+                if error.kind in INDEX_UNAVAILABLE and all(refresh(cluster, [name]) for name in each):
+                    break
                 return False
             # Unassigned replicas keep `successful` below `total` on a cluster that is otherwise well.
             if not reply["_shards"]["failed"]:
@@ -161,9 +182,9 @@ def refresh(cluster: Cluster, names: Iterable[str]) -> bool:
     return True
 
 
-def count(cluster: Cluster, target: str, query: Mapping[str, Any] | None = None) -> int:
+def count(cluster: Cluster, target: str, query: Mapping[str, Any] | None = None, **params: Any) -> int:
     """How many documents match, on every shard."""
-    reply = cluster.search(target, {"size": 0, "track_total_hits": True, "query": all_of(query)})
+    reply = cluster.search(target, {"size": 0, "track_total_hits": True, "query": all_of(query)}, **params)
     return int(reply["hits"]["total"]["value"])
 
 

@@ -42,13 +42,17 @@ def own_fields(mapping: Mapping[str, Any]) -> dict[str, str]:
     return {role: name for name, field in mapping.get("properties", {}).items() if (role := role_of(field))}
 
 
-def leaves(mapping: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, dict[str, Any]]]:
+def leaves(
+    mapping: Mapping[str, Any], prefix: str = "", with_sub_fields: bool = False
+) -> Iterator[tuple[str, dict[str, Any]]]:
     """The dotted name and the mapping of every field that is not an object."""
     for name, field in mapping.get("properties", {}).items():
         if "properties" in field:
-            yield from leaves(field, f"{prefix}{name}.")
+            yield from leaves(field, f"{prefix}{name}.", with_sub_fields)
         else:
             yield prefix + name, field
+            if with_sub_fields:
+                yield from leaves({"properties": field.get("fields", {})}, f"{prefix}{name}.")
 
 
 def changes_for(mapping: Mapping[str, Any], names: Mapping[str, str]) -> dict[str, Any]:

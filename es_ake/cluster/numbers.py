@@ -1,17 +1,21 @@
-"""Finding the documents whose numbers an update would change. It reads each decimal as a double and prints it anew."""
+"""Finding the documents that an update would change. It reads each decimal as a double and prints it anew."""
 
+import re
 from decimal import Decimal, InvalidOperation
 from typing import Any
 
 import msgspec
 
 from es_ake.cluster.mappings import leaves
+from es_ake.cluster.surrogates import is_masked
 
 _INDEXED_BY_VALUE = frozenset(
     {"double", "float", "half_float", "scaled_float", "long", "integer", "short", "byte", "unsigned_long", "object"}
     | {"geo_point", "geo_shape", "double_range", "float_range", "rank_feature", "rank_features"}
     | {"dense_vector", "sparse_vector", "knn_vector"}
 )
+_MINUS_ZERO = re.compile(rb"-0\s*[,}\]]")
+_STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+"')
 
 
 class NumberCheck:
@@ -22,11 +26,20 @@ class NumberCheck:
         self._indexed_as_spelt = {name for name, field in leaves(mapping) if not _is_indexed_by_value(field)}
         self._met_respelt = False
 
-    def harmed_field(self, json: msgspec.Raw) -> str | None:
-        """The first field whose value or indexed term an update would change, if any."""
-        self._met_respelt = False
-        source = self._decoder.decode(json)
-        return self._first_harmed(source) if self._met_respelt else None
+    def harmed_part(self, json: msgspec.Raw) -> str | None:
+        """In words, the first thing whose value or indexed term an update would change, if any."""
+        self._met_respelt, data = False, bytes(json)
+        try:
+            source = self._decoder.decode(data)
+        except (ValueError, RecursionError):
+            return "a value that is not standard JSON"
+        if is_masked(data):
+            return "half a surrogate pair"
+        # No parser keeps the sign of this integer, so it is looked for outside the strings.
+        if _MINUS_ZERO.search(data) and _MINUS_ZERO.search(_STRING.sub(b"", data)):
+            return "the number -0"
+        name = self._first_harmed(source) if self._met_respelt else None
+        return None if name is None else f"the number in {name!r}"
 
     def _decimal(self, spelling: str) -> float | bytes:
         """The number or, where Java would spell it otherwise, its spelling as bytes: no other JSON value is bytes."""

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from itertools import accumulate
 from typing import Any
 
 import msgspec
 from msgspec import Raw, Struct, field
 
-from es_ake.cluster.errors import PartialResultError
+from es_ake.cluster.errors import PartialResultError, ResponseError, UnreachableError
 from es_ake.cluster.indices import Index, all_of
 from es_ake.cluster.surrogates import decode_leniently
 from es_ake.cluster.transport import TRANSIENT, Cluster, decode, is_complete, path
@@ -16,7 +17,21 @@ from es_ake.errors import AkeError
 KEEP_ALIVE = "5m"
 NO_END = 2**62
 PAGE_BYTES = 8_000_000
-_SOURCES_A_SEARCH = 100
+_MAX_UNMEASURED = 16
+"""How many documents to ask for at once where the cluster runs no scripts, so that nothing tells their size."""
+_SIZE_SCRIPT = f"try {{ return params._source.toString().length() }} catch (Exception e) {{ return {PAGE_BYTES} }}"
+_IDS_ONLY = {"_source": False}
+_WITH_SOURCE = {"_source": True}
+_WITH_SIZE = {"_source": False, "script_fields": {"size": {"script": {"source": _SIZE_SCRIPT}}}}
+_TOO_LARGE = frozenset({413, 429, 500})
+
+
+class _MalformedError(AkeError):
+    """The server stores JSON with comments in it, and one such document spoils a whole reply."""
+
+
+class _TooLargeError(AkeError):
+    """Even the smallest search keeps failing, as it does for a document that is more than a node can send."""
 
 
 class Span(Struct, frozen=True):
@@ -25,6 +40,10 @@ class Span(Struct, frozen=True):
     shard: int | None
     after: int
     until: int
+
+
+class _Measures(Struct, gc=False):
+    size: tuple[int] = (0,)
 
 
 class Hit(Struct, gc=False):
@@ -36,6 +55,7 @@ class Hit(Struct, gc=False):
     version: int = field(name="_version")
     routing: str | None = field(name="_routing", default=None)
     source: Raw = field(name="_source", default=Raw())
+    fields: _Measures | None = None
 
     @property
     def address(self) -> dict[str, Any]:
@@ -48,6 +68,7 @@ class Stamp(Struct, gc=False):
 
     found: bool | None = None
     seq_no: int = field(name="_seq_no", default=-1)
+    primary_term: int = field(name="_primary_term", default=0)
     version: int = field(name="_version", default=-1)
 
 
@@ -76,33 +97,29 @@ class IndexReader(Struct):
     def page(self, span: Span, size: int, with_source: bool = True) -> tuple[list[Hit], int]:
         """The first documents of a span, and the sequence number up to which they are all that it has."""
         try:
-            hits = self._search(span, size + 1, with_source)
-        except (ValueError, RecursionError) as error:
+            hits, asked = self._search(span, size + 1, _WITH_SOURCE if with_source else _IDS_ONLY)
+        except (_MalformedError, _TooLargeError) as error:
             if not with_source:
-                raise AkeError(f"The reply to a search of {self.index.name} cannot be read: {error}") from error
-            # The server stores JSON with comments in it, and one such document spoils the whole reply.
-            hits, reached = self.page(span, size, with_source=False)
+                raise
+            hits, reached = self.page(span, size if isinstance(error, _MalformedError) else 1, with_source=False)
             return [whole for hit in hits for whole in self._alone(span, hit)], reached
-        if len(hits) <= size:
+        if len(hits) < asked:
             return hits, span.until
-        return _cut_before(hits, size) or self.page(span, size * 2, with_source)
+        return _cut_before(hits, asked - 1) or self.page(span, size * 2, with_source)
 
     def bounded_page(self, span: Span, size: int) -> tuple[list[Hit], int]:
-        """Like `page`, but it ends at about `PAGE_BYTES`.
-
-        Nothing tells a document's size beforehand, so it asks for a few at a time.
-        """
-        hits: list[Hit] = []
-        reached, room = span.after, PAGE_BYTES
-        while reached < span.until and len(hits) < size and room > 0:
-            more, reached = self.page(Span(span.shard, reached, span.until), min(size - len(hits), _SOURCES_A_SEARCH))
-            for number, hit in enumerate(more):
-                if room <= 0 and (cut := _cut_before(more, number)):
-                    more, reached = cut
-                    break
-                room -= len(hit.source)
-            hits += more
-        return hits, reached
+        """Like `page`, but it ends at about `PAGE_BYTES`. The server measures the documents before it sends them."""
+        measuring = None
+        with suppress(_MalformedError, _TooLargeError):
+            measuring = self.cluster.if_offered("scripts", self._search, span, size + 1, _WITH_SIZE)
+        if not measuring:
+            return self._page_in_steps(span, size)
+        measured, asked = measuring
+        totals = accumulate(hit.fields.size[0] if hit.fields else 0 for hit in measured[: asked - 1])
+        fitting = max(1, sum(total <= PAGE_BYTES for total in totals))
+        if fitting < len(measured):
+            span = Span(span.shard, span.after, measured[fitting - 1].seq_no)
+        return self.page(span, fitting) if measured else ([], span.until)
 
     def pages(self, span: Span, size: int, with_source: bool = True) -> Iterator[list[Hit]]:
         """All the documents of a span."""
@@ -113,23 +130,35 @@ class IndexReader(Struct):
 
     def last_seq_no(self) -> int:
         """The highest sequence number of any matching document."""
-        hits = self._search(Span(None, -1, NO_END), 1, with_source=False, order="desc")
+        hits, _ = self._search(Span(None, -1, NO_END), 1, _IDS_ONLY, order="desc")
         return hits[0].seq_no if hits else -1
 
+    def _page_in_steps(self, span: Span, size: int) -> tuple[list[Hit], int]:
+        hits: list[Hit] = []
+        reached, room, step = span.after, PAGE_BYTES, 1
+        while reached < span.until and len(hits) < size and room > 0:
+            more, reached = self.page(Span(span.shard, reached, span.until), min(size - len(hits), step))
+            room -= sum(len(hit.source) for hit in more)
+            step = min(step * 2, _MAX_UNMEASURED)
+            hits += more
+        return hits, reached
+
     def _alone(self, span: Span, hit: Hit) -> list[Hit]:
+        """A document with its source, or without where that cannot be had."""
         reader = msgspec.structs.replace(self, query={"ids": {"values": [hit.id]}})
         try:
-            return reader._search(Span(span.shard, hit.seq_no - 1, hit.seq_no), 1, with_source=True)
-        except (ValueError, RecursionError):
+            return reader._search(Span(span.shard, hit.seq_no - 1, hit.seq_no), 1, _WITH_SOURCE)[0]
+        except (_MalformedError, _TooLargeError):
             return [hit]
 
-    def _search(self, span: Span, size: int, with_source: bool, order: str = "asc") -> list[Hit]:
+    def _search(self, span: Span, size: int, wanted: dict[str, Any], order: str = "asc") -> tuple[list[Hit], int]:
+        """The hits, and how many were asked for. Each failure halves that, since it may have been the cause."""
         # Neither `filter_path` nor source filtering: both would pass the document's numbers through a double.
         body: dict[str, Any] = {
             "query": all_of({"range": {"_seq_no": {"gt": span.after, "lte": span.until}}}, self.query),
             "sort": [by_seq_no(order)],
             "size": size,
-            "_source": with_source,
+            **wanted,
             "seq_no_primary_term": True,
             "version": True,
             "track_total_hits": False,
@@ -138,19 +167,28 @@ class IndexReader(Struct):
         if self.point_in_time:
             target, body["pit"] = "/_search", {"id": self.point_in_time, "keep_alive": KEEP_ALIVE}
         for _ in self.cluster.attempts():
-            # A node that is shutting down answers 500.
-            reply = decode_leniently(
-                self.cluster.send("POST", target, body, resend=TRANSIENT | {500}, **params), _Reply
-            )
-            if is_complete({"_shards": reply.shards, "timed_out": reply.timed_out}) and reply.shards["total"]:
-                return list(reply.hits.hits)
-        raise PartialResultError(self.index.name)
+            failure: AkeError = PartialResultError(self.index.name)
+            try:
+                reply = decode_leniently(self.cluster.send("POST", target, body, resend=None, **params), _Reply)
+                if is_complete({"_shards": reply.shards, "timed_out": reply.timed_out}) and reply.shards["total"]:
+                    return reply.hits.hits, body["size"]
+            except UnreachableError as error:
+                failure = error
+            except ResponseError as error:
+                if error.status not in TRANSIENT | _TOO_LARGE:
+                    raise
+                failure = _TooLargeError(str(error)) if error.status in _TOO_LARGE else error
+            except (ValueError, RecursionError) as error:
+                raise _MalformedError(f"The reply to a search of {self.index.name} cannot be read: {error}") from error
+            body["size"] = max(min(size, 2), body["size"] // 2)
+        raise failure
 
     def _parameters(self, span: Span) -> dict[str, Any]:
         params: dict[str, Any] = {"allow_partial_search_results": False}
         if span.shard is not None:
-            replicas_trail = self.index.settings.get("index.replication.type") == "SEGMENT"
-            params["preference"] = f"_shards:{span.shard}{'|_primary' if replicas_trail else ''}"
+            params["preference"] = f"_shards:{span.shard}{'|_primary' if self.index.replicas_trail else ''}"
+        elif self.index.replicas_trail and not self.point_in_time:
+            params["preference"] = "_primary"
         if self.index.has_search_pipeline:
             params["search_pipeline"] = "_none"
         return params

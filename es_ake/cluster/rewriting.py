@@ -1,16 +1,22 @@
 """Writing fields back into the documents that were read, in whichever way harms them least."""
 
+import secrets
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeAlias
 
-from es_ake.cluster import writer
-from es_ake.cluster.bulk import OVERTAKEN, Item, send_bulk
-from es_ake.cluster.errors import IndexStoppedError
+from msgspec.structs import replace
+
+from es_ake.cluster import preflight, writer
+from es_ake.cluster.bulk import CONFLICT, Item, until_answered
+from es_ake.cluster.errors import HeldError, IndexStoppedError, ResponseError, UnreachableError
+from es_ake.cluster.holds import check_not_held
 from es_ake.cluster.indices import Index, confirm
 from es_ake.cluster.numbers import NumberCheck
+from es_ake.cluster.pins import PinnedWriter
 from es_ake.cluster.reader import Hit, read_stamps
-from es_ake.cluster.transport import Cluster
+from es_ake.cluster.transport import TRANSIENT, Cluster
 from es_ake.cluster.versions import obstacle_to_keeping, obstacle_to_replacing
+from es_ake.errors import RefusedError
 
 Change: TypeAlias = tuple[Hit, Mapping[str, Any]]
 """A document and the fields to set in it; a value of None clears one."""
@@ -19,65 +25,112 @@ _SHARD_WAIT = "10s"
 """A version guards against a deletion only while the server remembers it, so a write must not wait for long."""
 
 
-def rewrite(
-    cluster: Cluster,
-    index: Index,
-    changes: Sequence[Change],
-    keep_versions: bool,
-    updating: Callable[[Hit, Mapping[str, Any]], bytes] = writer.updating,
-) -> list[Item]:
-    """One item for each change. Versions are kept if that is asked for and the index allows it."""
-    # A data stream's documents can only be created, so nobody chooses their versions.
-    if keep_versions and not (index.data_stream or obstacle_to_keeping(index)):
-        return _replace_at_own_versions(cluster, index, changes)
-    numbers, obstacle = NumberCheck(index.mapping), obstacle_to_replacing(index)
-    actions, replaced, refused = [], [], {}
-    for position, (hit, values) in enumerate(changes):
-        if index.rebuilds_source or not (name := numbers.harmed_field(hit.source)):
-            actions.append(updating(hit, values))
-        elif obstacle:
-            reason = f"an update would change the number in {name!r}, and {obstacle} if it were written whole"
-            refused[position] = Item(400, error=f"{reason}. `es-ake reindex` does neither")
-        else:
-            actions.append(writer.replacing(hit, values, keep_version=False))
-            replaced.append(hit)
+class Rewriter:
+    """Writes by partial updates, guarded by the sequence number and primary term that were read."""
 
-    def still_due(positions: list[int]) -> list[int]:
-        _confirm(cluster, index, replaced, obstacle_to_replacing)
-        return positions
+    def __init__(
+        self,
+        cluster: Cluster,
+        index: Index,
+        refresh: bool,
+        updating: Callable[[Hit, Mapping[str, Any]], bytes] = writer.updating,
+    ) -> None:
+        self._cluster, self._index, self._updating = cluster, index, updating
+        self._writer = PinnedWriter(cluster, index)
+        # A by-query task works from what searches see, and skips a document that has a newer write.
+        self._params: dict[str, Any] = {"refresh": refresh or None}
 
-    items = iter(send_bulk(cluster, index.name, actions, still_due, pipeline="_none" if replaced else None))
-    return [refused.get(position) or next(items) for position in range(len(changes))]
+    def write(self, changes: Sequence[Change]) -> list[Item]:
+        """One item for each change."""
+        return until_answered(self._cluster, self._index.name, changes, self._attempt, lambda each: len(each[0].source))
+
+    def _attempt(self, changes: list[Change]) -> list[Item]:
+        now = confirm(self._cluster, self._index)
+        try:
+            preflight.check_source(now)
+        except RefusedError as error:
+            raise IndexStoppedError(str(error)) from error
+        if now.has_search_pipeline and not self._index.has_search_pipeline:
+            raise self._changed("a search pipeline may have altered what was read")
+        check_not_held(self._cluster, now)
+        self._writer.renew(now)
+        planned = self._plan(now, changes)
+        actions = [each for each in planned if isinstance(each, bytes)]
+        if any(each.startswith(b'{"index"') for each in actions):
+            check_sees_everything(self._writer)
+        items = self._writer.post(actions, pipeline="_none", **self._params) if actions else []
+        for item in items:
+            if item.status == 429 and item.kind == "cluster_block_exception":
+                raise HeldError(f"{now.name} takes no writes for now: {item.reason}")
+        answers = iter(items)
+        return [next(answers) if isinstance(each, bytes) else each for each in planned]
+
+    def _plan(self, now: Index, changes: list[Change]) -> list[bytes | Item]:
+        """For each change, its action, or why it gets none."""
+        numbers, obstacle = NumberCheck(now.mapping), obstacle_to_replacing(now)
+        if not (obstacle or self._writer.pin):
+            obstacle = "a data stream takes no alias" if now.data_stream else "this user may not add an alias"
+            obstacle += ", which a whole write needs as its guard"
+        planned: list[bytes | Item] = []
+        for hit, values in changes:
+            if now.rebuilds_source or not (harmed := numbers.harmed_part(hit.source)):
+                planned.append(self._updating(hit, values))
+            elif obstacle:
+                reason = f"an update would change {harmed}, and it cannot be written whole: {obstacle}"
+                planned.append(Item(400, error=reason))
+            else:
+                planned.append(writer.replacing(hit, values, keep_version=False))
+        return planned
+
+    def _changed(self, how: str) -> IndexStoppedError:
+        return IndexStoppedError(f"{self._index.name} was changed during the run: {how}. Run the command again.")
 
 
-def _replace_at_own_versions(cluster: Cluster, index: Index, changes: Sequence[Change]) -> list[Item]:
-    def still_due(positions: list[int]) -> list[int]:
+class VersionKeeper(Rewriter):
+    """Writes each document whole at its own version, for an index whose writers choose the versions."""
+
+    def write(self, changes: Sequence[Change]) -> list[Item]:
+        self._params["timeout"] = _SHARD_WAIT
+        items = super().write(changes)
+        # A deletion at the very same version, or one that a restart has made the server forget, does not stop a write.
+        revived = [
+            replace(hit, seq_no=item.seq_no, primary_term=item.primary_term)
+            for (hit, _), item in zip(changes, items, strict=True)
+            if item.result == "created"
+        ]
+        self._writer.send([writer.deleting(hit) for hit in revived])
+        return [CONFLICT if item.result == "created" else item for item in items]
+
+    def _plan(self, now: Index, changes: list[Change]) -> list[bytes | Item]:
+        if obstacle := obstacle_to_keeping(now):
+            raise self._changed(obstacle)
         # A search may show a document that was deleted so long ago that the server has forgotten its version.
-        hits = [changes[position][0] for position in positions]
-        _confirm(cluster, index, hits, obstacle_to_keeping)
-        compared = zip(positions, hits, read_stamps(cluster, index.name, hits), strict=True)
-        return [position for position, hit, now in compared if (now.seq_no, now.version) == (hit.seq_no, hit.version)]
-
-    actions = [writer.replacing(hit, values, keep_version=True) for hit, values in changes]
-    items = send_bulk(cluster, index.name, actions, still_due, pipeline="_none", timeout=_SHARD_WAIT)
-    # A deletion at the very same version, or one that a restart has made the server forget, does not stop a write.
-    revived = [hit for (hit, _), item in zip(changes, items, strict=True) if item.result == "created"]
-    send_bulk(cluster, index.name, [writer.deleting(hit, unless_newer=True) for hit in revived])
-    return [OVERTAKEN if item.result == "created" else item for item in items]
+        stamps = read_stamps(self._cluster, now.name, [hit for hit, _ in changes])
+        return [
+            writer.replacing(hit, values, keep_version=True)
+            if (stamp.seq_no, stamp.primary_term, stamp.version) == (hit.seq_no, hit.primary_term, hit.version)
+            else CONFLICT
+            for (hit, values), stamp in zip(changes, stamps, strict=True)
+        ]
 
 
-def _confirm(
-    cluster: Cluster, index: Index, replaced: Sequence[Hit], obstacle_in: Callable[[Index], str | None]
-) -> None:
-    """Stop unless the index is still there, and writing these documents whole loses nothing."""
-    now = confirm(cluster, index)
-    if not replaced:
-        return
-    has_new_pipeline = now.has_search_pipeline and not index.has_search_pipeline
-    if obstacle := "a search pipeline may have altered what was read" if has_new_pipeline else obstacle_in(now):
-        raise IndexStoppedError(f"{index.name} was changed during the run: {obstacle}. Run the command again.")
-    # Field-level security would hide fields that a whole write erases. It also forbids updates, so try an empty one.
-    smallest = min(replaced, key=lambda hit: len(hit.source))
-    (item,) = send_bulk(cluster, index.name, [writer.updating(smallest, {}, detect_noop=True)])
-    if item.error and item.status not in (404, 409):
-        raise IndexStoppedError(f"{index.name} takes no updates from this user: {item.reason}")
+def check_sees_everything(sender: PinnedWriter) -> None:
+    """Stop a user from whom security hides fields or documents, which a whole write or a copy would lose.
+
+    The servers forbid such a user any update, so this tries one on a document that does not exist.
+    """
+    probe = writer.action("update", {"_id": secrets.token_hex(16), "routing": "-"}, b'{"doc":{},"detect_noop":true}')
+    for _ in sender.cluster.attempts():
+        try:
+            (item,) = sender.post([probe])
+        except (UnreachableError, ResponseError) as error:
+            item = Item(getattr(error, "status", 503), error=str(error))
+        # Security has its say before a block does.
+        if item.kind in ("document_missing_exception", "cluster_block_exception"):
+            return
+        if item.status not in TRANSIENT or sender.pin:
+            break
+    if item.status in TRANSIENT:
+        raise ResponseError(item.reason, item.status, item.kind)
+    name = sender.index.name
+    raise IndexStoppedError(f"{name} takes no updates from this user, who may not see all of it: {item.reason}")

@@ -5,13 +5,14 @@ import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from es_ake.cluster.errors import ResponseError, UnreachableError
 from es_ake.cluster.indices import all_of, count
-from es_ake.cluster.reader import by_seq_no
-from es_ake.cluster.transport import Cluster, decode
+from es_ake.cluster.reader import PAGE_BYTES, by_seq_no
+from es_ake.cluster.surrogates import decode_leniently
+from es_ake.cluster.transport import Cluster
 
 _IDS_A_PAGE = 2500
 _MOST_TERMS = 60_000
-_REPLY_BYTES = 8_000_000
 
 
 def sample_sources(
@@ -26,14 +27,28 @@ def sample_sources(
     addresses = _addresses(cluster, target, size, query, seed) if size > 0 else []
     addresses.sort(key=lambda address: (zlib.crc32(f"{seed}:{address['_id']}".encode()), address["_id"]))
     del addresses[size:]
-    start, step = 0, 8
+    start, step = 0, 4
     while chosen := addresses[start : start + step]:
-        reply = cluster.send("POST", "/_mget", {"docs": chosen}, _source_includes=",".join(fields))
+        found, size = _fetch(cluster, chosen, fields)
         start += step
-        step = max(1, min(step * 8, 1000, step * _REPLY_BYTES // len(reply)))
-        for found in decode(reply)["docs"]:
-            if found.get("found"):
-                yield found["_id"], found.get("_source", {})
+        # The order is random, so the documents so far tell the size of the next.
+        step = max(1, min(step * 4, 1000, step * PAGE_BYTES // max(size, 1)))
+        yield from ((each["_id"], each.get("_source", {})) for each in found if each.get("found"))
+
+
+def _fetch(cluster: Cluster, addresses: list[dict[str, str]], fields: Sequence[str]) -> tuple[list[Any], int]:
+    """Some documents, and their bytes. A request that fails is halved, and a document that fails alone is left out."""
+    params: dict[str, Any] = {"resend": None} if len(addresses) > 1 else {}
+    try:
+        reply = cluster.send("POST", "/_mget", {"docs": addresses}, _source_includes=",".join(fields), **params)
+        return decode_leniently(reply, dict[str, Any])["docs"], len(reply)
+    except (UnreachableError, ResponseError, ValueError, RecursionError) as error:
+        if not (half := len(addresses) // 2):
+            if isinstance(error, UnreachableError) or getattr(error, "status", 400) not in (400, 413, 500):
+                raise
+            return [], 0
+    first, second = _fetch(cluster, addresses[:half], fields), _fetch(cluster, addresses[half:], fields)
+    return first[0] + second[0], first[1] + second[1]
 
 
 def _addresses(

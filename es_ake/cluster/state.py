@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from es_ake.cluster.bulk import send_bulk
 from es_ake.cluster.errors import PartialResultError, RejectedError, kind_and_reason
-from es_ake.cluster.indices import Index, Position, create_if_missing, exists, resolve
+from es_ake.cluster.indices import Index, Position, create_if_missing, exists, refresh, resolve
 from es_ake.cluster.mappings import shipped
 from es_ake.cluster.reader import Span
 from es_ake.cluster.transport import Cluster, path
@@ -43,9 +43,22 @@ class Job(Struct, frozen=True):
         """Every field that is read."""
         return [*self.fields, *filter(None, [self.language_field])]
 
-    @property
-    def keeps_versions(self) -> bool:
-        return self.versions != "ignore"
+
+class Doubt(Struct, frozen=True):
+    """A part of a shard that was read while a write may have been on the primary alone.
+
+    Such a write hides the document that it replaces. If the primary fails, that comes back behind the cursor.
+    """
+
+    after: int
+    node: str
+    until: int | None = None
+    """The doubt is over once the same primary has settled this far. None until the reading has ended."""
+
+    def at(self, position: Position) -> "Doubt | None":
+        """What is left of it."""
+        is_over = position.node == self.node and self.until is not None and position.settled >= self.until
+        return None if is_over else self
 
 
 class Cursor(Struct):
@@ -57,10 +70,13 @@ class Cursor(Struct):
     done: dict[int, int] = {}
     failures: list[Span] = []
     """Where documents failed. The others there have moved on, so a retry reads little else."""
+    doubts: dict[int, Doubt] = {}
 
     def start(self, shard: int, position: Position) -> int:
         """Where to go on in a shard. One that has lost its newest writes is read again whole."""
-        done = self.done.get(shard, -1)
+        done, doubt = self.done.get(shard, -1), self.doubts.get(shard)
+        if doubt and doubt.node != position.node:
+            done = min(done, doubt.after)
         return done if done <= position.latest else -1
 
 
@@ -78,6 +94,14 @@ class Copy(Struct):
     """Whether a write block on the source may be ours."""
     verified_at: int | None = None
     """How many writes the destination had taken when it was found complete."""
+    token: str = ""
+    """Tells one run's block from the next one's."""
+    alias_due: str | None = None
+    """The alias to point at the verified copy, until that is known to be done."""
+    retires_source: bool = False
+    """Whether that alias is the source's, so that all its aliases move and its block stays."""
+    source_writes: int = 0
+    """How many writes the source had taken when the copy was verified."""
 
 
 Record = TypeVar("Record", Job, Cursor, StoredProfile, Copy)
@@ -124,13 +148,20 @@ class State:
     def delete(self, kind: type[Record], keys: Iterable[str]) -> None:
         self._write([action("delete", {"_id": _id(kind, key)}) for key in keys])
 
-    def keys_where(self, field: str, value: str) -> list[str]:
-        """The keys of the records in which an indexed field has a value."""
+    def keys_where(self, field: str, *values: str) -> list[str]:
+        """The keys of the records in which an indexed field has one of some values."""
+        return [key for _, key in self._ids({"terms": {field: values}})]
+
+    def keys(self, kind: type[Record]) -> list[str]:
+        """The keys of the records of a kind."""
+        return [key for prefix, key in self._ids({"match_all": {}}) if prefix == _PREFIXES[kind]]
+
+    def _ids(self, query: dict[str, Any]) -> list[tuple[str, str]]:
         if not exists(self._cluster, self._index):
             return []
-        self._cluster.request("POST", path(self._index, "_refresh"))
-        reply = self._cluster.search(self._index, {"query": {"term": {field: value}}, "_source": False, "size": 10_000})
-        return [hit["_id"].partition(":")[2] for hit in reply["hits"]["hits"]]
+        refresh(self._cluster, [self._index])
+        reply = self._cluster.search(self._index, {"query": query, "_source": False, "size": 10_000})
+        return [hit["_id"].partition(":")[::2] for hit in reply["hits"]["hits"]]
 
     def _write(self, lines: list[bytes]) -> None:
         if not lines:

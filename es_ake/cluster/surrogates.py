@@ -29,9 +29,13 @@ def encode_fields(fields: dict[str, Any]) -> bytes:
     return b"{%b}" % b",".join(map(b":".join, zip(names, map(msgspec.json.encode, fields.values()), strict=True)))
 
 
+def is_masked(json: bytes) -> bool:
+    return b"uFfFd" in json
+
+
 def unmasked(json: bytes) -> bytes:
     """JSON that was kept raw by `decode_leniently`, exactly as it was before."""
-    if b"uFfFd" not in json:
+    if not is_masked(json):
         return json
     return _MASK.sub(lambda found: rb"\u%c" % (found[1][0] - 1) if found[1] else found[0], json)
 

@@ -2,17 +2,20 @@
 
 import random
 import time
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property, lru_cache
-from typing import Any
+from typing import Any, TypeVar
 from urllib.parse import quote, urlencode
 
 import msgspec
 from elastic_transport import TlsError, TransportError
+from msgspec.structs import replace
 
 from es_ake.cluster.errors import (
+    INDEX_UNAVAILABLE,
     NeverReachedError,
     PartialResultError,
+    RejectedError,
     ResponseError,
     UnreachableError,
     response_error,
@@ -21,6 +24,8 @@ from es_ake.cluster.nodes import ClientNodes, exchange_from_client, exchange_fro
 from es_ake.cluster.settings import ClusterSettings, environment_settings
 from es_ake.cluster.surrogates import decode_leniently
 from es_ake.errors import RefusedError
+
+T = TypeVar("T")
 
 TRANSIENT = frozenset({429, 502, 503, 504})
 FIRST_CONTACT_SECONDS = 1.5
@@ -34,6 +39,7 @@ class Cluster:
         self.settings = settings
         self.client = client
         self._reached = reached
+        self._withheld: set[str] = set()
         self._exchange = (
             exchange_from_settings(settings) if client is None else exchange_from_client(client, settings.timeout)
         )
@@ -65,6 +71,22 @@ class Cluster:
             if error.status != 404:
                 raise
             return None
+
+    def if_offered(self, feature: str, request: Callable[..., T], *arguments: Any, **params: Any) -> T | None:
+        """Make a request, or give None where the cluster lacks a feature or denies it. It is then not asked again."""
+        if feature not in self._withheld:
+            try:
+                return request(*arguments, **params)
+            except RejectedError as error:
+                if error.kind in INDEX_UNAVAILABLE:
+                    raise
+                self._withheld.add(feature)
+        return None
+
+    def with_patience(self, patience: float, timeout: float | None = None) -> "Cluster":
+        """The same cluster, for requests that should be given up sooner or later than usual."""
+        settings = replace(self.settings, patience=patience, timeout=timeout or self.settings.timeout)
+        return Cluster(settings, self.client, reached=True)
 
     def search(self, index: str, body: Mapping[str, Any], **params: Any) -> dict[str, Any]:
         """A search reply to which every shard contributed."""

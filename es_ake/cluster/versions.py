@@ -16,8 +16,8 @@ _UNDER_A_MINUTE = re.compile(r"-1|0\w*|\d+(micros|nanos)|[1-5]?\d{1,4}ms|[1-5]?\
 def obstacle_to_replacing(index: Index) -> str | None:
     """Why a document cannot be written back whole, if it cannot."""
     if index.settings.get("index.final_pipeline", "_none") != "_none":
-        return "its final ingest pipeline would run again"
-    return "its vectors are not returned by searches" if index.hides_vectors else None
+        return "the final ingest pipeline would run again"
+    return "searches leave out the vectors" if index.hides_vectors else None
 
 
 def obstacle_to_keeping(index: Index) -> str | None:

@@ -13,9 +13,9 @@ _encode = msgspec.json.Encoder().encode
 _LINE_BREAKS = bytes.maketrans(b"\r\n", b"  ")
 
 
-def updating(hit: Hit, values: Mapping[str, Any], detect_noop: bool = False) -> bytes:
+def updating(hit: Hit, values: Mapping[str, Any]) -> bytes:
     """Set fields, unless the document has changed or gone since it was read. It runs no ingest pipeline."""
-    return action("update", _guarded(hit), _encode({"doc": values, "detect_noop": detect_noop}))
+    return action("update", _guarded(hit), _encode({"doc": values, "detect_noop": False}))
 
 
 def removing(hit: Hit, names: Iterable[str]) -> bytes:
@@ -32,8 +32,9 @@ def replacing(hit: Hit, values: Mapping[str, Any], keep_version: bool) -> bytes:
     return action("index", _versioned(hit) if keep_version else _guarded(hit), with_fields(hit.source, values))
 
 
-def deleting(hit: Hit, unless_newer: bool = False) -> bytes:
-    return action("delete", _versioned(hit) if unless_newer else hit.address)
+def deleting(hit: Hit) -> bytes:
+    """Delete the document, unless it has changed since it was read."""
+    return action("delete", _guarded(hit))
 
 
 def with_fields(json: Raw | bytes, values: Mapping[str, Any]) -> bytes:

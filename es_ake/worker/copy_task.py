@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 
 from es_ake.cluster import copying, writer
-from es_ake.cluster.bulk import send_bulk
 from es_ake.cluster.errors import IndexStoppedError
 from es_ake.cluster.indices import Index, confirm
+from es_ake.cluster.pins import PinnedWriter
 from es_ake.cluster.reader import Hit, Span
 from es_ake.cluster.state import cursor_key
 from es_ake.worker.report import Counts
@@ -46,7 +46,7 @@ class CopyTask(Task):
         confirm(self.cluster, self.dest)
         copying.carry_over_mapping(self.cluster, self.index.name, self.dest.name, unless=self.index.mapping)
         for _ in self.cluster.attempts():
-            items = send_bulk(self.cluster, self.dest.name, [action for _, action in actions])
+            items = PinnedWriter(self.cluster, self.dest).send([action for _, action in actions])
             answers = list(zip(actions, items, strict=True))
             for (hit, _), item in answers:
                 if not item.error:
@@ -56,5 +56,5 @@ class CopyTask(Task):
             # The copy's version can be the higher only where the document was deleted and has started over.
             if not (actions := [pair for pair, item in answers if item.status == 409]):
                 return
-            copying.delete(self.cluster, self.dest.name, [hit for hit, _ in actions])
+            copying.delete_now(self.cluster, self.dest, [hit for hit, _ in actions])
         raise IndexStoppedError(f"Something else is writing to {self.dest.name}.")

@@ -7,9 +7,10 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from typing import NamedTuple
 
-from es_ake.cluster.errors import INDEX_UNAVAILABLE, IndexStoppedError, RejectedError
+from es_ake.cluster.errors import INDEX_UNAVAILABLE, HeldError, IndexStoppedError, RejectedError
 from es_ake.cluster.reader import Span
 from es_ake.errors import AkeError
+from es_ake.worker.held import POLL_SECONDS, Holds
 from es_ake.worker.lanes import Lane, Track
 from es_ake.worker.pools import Pool
 from es_ake.worker.report import Monitor
@@ -34,36 +35,58 @@ class Dispatcher:
         self._pool, self._monitor = pool, monitor
         self.unsettled = 0
         """How many units have left documents behind."""
+        self.written: set[str] = set()
+        """The indices that may have been written to."""
         self._seconds_a_document = 1 / max_rate if max_rate else 0.0
         self._not_before = 0.0
         self._crashes: Counter[tuple[Lane, int]] = Counter()
+        self._holds = Holds()
 
-    def run(self, tracks: Sequence[Track], stopped: dict[str, AkeError]) -> Iterator[None]:
-        """Finish every lane, but for the indices that get into `stopped`. Yields whenever a unit ends."""
+    def run(self, tracks: Sequence[Track], stopped: dict[str, AkeError], patience: float) -> Iterator[None]:
+        """Finish every lane, but for the indices that get into `stopped`. Yields whenever a unit ends.
+
+        An index that is held waits for up to `patience` seconds, while the others go on.
+        """
         # Lanes take turns, to spread the load over the cluster's nodes.
         ready = deque((track, lane) for track in tracks for lane in track.lanes if lane.has_more)
+        parked: list[tuple[Track, Lane]] = []
+        unpark_at = 0.0
         running: dict[Future[Outcome], Unit] = {}
         self._crashes.clear()
         self._monitor.report.lag = sum(lane.lag for _, lane in ready)
-        while ready or running:
+        while ready or running or parked:
+            now = time.monotonic()
+            if parked and now >= unpark_at:
+                ready, parked, unpark_at = deque([*parked, *ready]), [], now + POLL_SECONDS
             has_room = ready and len(running) < self._pool.capacity
-            pause = self._not_before - time.monotonic()
-            if has_room and pause <= 0:
+            if has_room and now >= self._not_before:
                 track, lane = ready.popleft()
-                if track.task.index.name not in stopped:
+                if self._must_wait(track, patience, stopped):
+                    parked.append((track, lane))
+                elif track.task.index.name not in stopped:
                     unit = Unit(track, lane, lane.take(track.size.value), track.size.value)
-                    self._not_before = time.monotonic() + unit.size * self._seconds_a_document
+                    self._not_before = now + unit.size * self._seconds_a_document
+                    self.written.add(track.task.written_index.name)
                     running[self._pool.submit(track.task, unit.span, unit.size)] = unit
                     ready += [(track, lane)] if lane.has_more else []
-            elif not running:
-                time.sleep(pause)
-            else:
-                for future in wait(running, pause if has_room else None, FIRST_COMPLETED).done:
-                    unit = running.pop(future)
-                    was_ready = unit.lane.has_more
-                    self._settle(unit, future, stopped)
-                    ready += [(unit.track, unit.lane)] if unit.lane.has_more and not was_ready else []
-                yield
+                continue
+            alarms = [at for at, is_set in ((self._not_before, has_room), (unpark_at, parked)) if is_set]
+            pause = min(alarms) - now if alarms else None
+            if not running:
+                time.sleep(pause or 0)
+            for future in wait(running, pause, FIRST_COMPLETED).done:
+                unit = running.pop(future)
+                was_ready = unit.lane.has_more
+                self._settle(unit, future, stopped)
+                ready += [(unit.track, unit.lane)] if unit.lane.has_more and not was_ready else []
+            yield
+
+    def _must_wait(self, track: Track, patience: float, stopped: dict[str, AkeError]) -> bool:
+        try:
+            return track.task.index.name not in stopped and self._holds.must_wait(track.task, patience)
+        except IndexStoppedError as error:
+            stopped[track.task.index.name] = error
+            return False
 
     def _settle(self, unit: Unit, future: "Future[Outcome]", stopped: dict[str, AkeError]) -> None:
         if error := future.exception():
@@ -72,6 +95,7 @@ class Dispatcher:
                 stopped[unit.track.task.index.name] = reason
             return
         outcome = future.result()
+        self._holds.note_progress(unit.track.task)
         unit.lane.finish(unit.span, unit.size, outcome)
         self.unsettled += not outcome.settled
         unit.track.size.adapt(outcome.counts.read, outcome.source_bytes, outcome.seconds)
@@ -84,6 +108,9 @@ class Dispatcher:
     def _reason_to_stop(self, unit: Unit, error: BaseException) -> AkeError | None:
         """Why a unit's index must be given up, or None to try again. An error that concerns all is raised."""
         name = unit.track.task.index.name
+        if isinstance(error, HeldError):
+            self._holds.add(unit.track.task, error)
+            return None
         if isinstance(error, IndexStoppedError):
             return error
         if isinstance(error, RejectedError) and error.kind in INDEX_UNAVAILABLE:

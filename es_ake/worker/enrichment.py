@@ -6,6 +6,7 @@ from typing import Any
 from es_ake.cluster.state import Cursor
 from es_ake.cluster.transport import connect
 from es_ake.errors import RefusedError
+from es_ake.worker.forgetting import forget_deleted_indices
 from es_ake.worker.plan import Planner
 from es_ake.worker.report import Monitor, Report
 from es_ake.worker.runner import Runner
@@ -47,9 +48,10 @@ def run_until_caught_up(runner: Runner, tasks: Sequence[Task]) -> None:
         for name, error in runner.stopped.items():
             runner.monitor.leave_out(name, error)
         if not found:
-            return
+            break
         for task in tasks:
             task.force = False
+    forget_deleted_indices(runner.cluster, tasks)
 
 
 def planned_tasks(planner: Planner, runner: Runner, force: bool) -> list[Task]:

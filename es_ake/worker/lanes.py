@@ -3,9 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from msgspec.structs import replace
+
 from es_ake.cluster.indices import Position
 from es_ake.cluster.reader import PAGE_BYTES, Span
-from es_ake.cluster.state import Cursor
+from es_ake.cluster.state import Cursor, Doubt
 from es_ake.worker.tasks import Outcome, Task
 
 PAGE_SECONDS = 2.0
@@ -14,7 +16,7 @@ _MOST_FAILED_SPANS = 200
 
 
 class PageSize:
-    """How many documents to ask for. Nothing tells their size beforehand, so it starts small and follows them."""
+    """How many documents to ask for. It starts small, and follows their size and the time that they take."""
 
     def __init__(self, most: int) -> None:
         self._most = most
@@ -30,10 +32,16 @@ class PageSize:
 
 
 class Lane:
-    """One shard during one pass."""
+    """One shard during one pass, which ends at its global checkpoint: a write above that can be taken back."""
 
     def __init__(
-        self, shard: int | None, done: int, position: Position, failures: Iterable[Span] = (), retry: bool = False
+        self,
+        shard: int | None,
+        done: int,
+        position: Position,
+        failures: Iterable[Span] = (),
+        retry: bool = False,
+        doubt: Doubt | None = None,
     ) -> None:
         self.shard, self.position = shard, position
         self.failures = [Span(shard, span.after, min(span.until, done)) for span in failures if span.after < done]
@@ -42,13 +50,16 @@ class Lane:
             self._waiting, self.failures = self.failures, []
         self._open: set[Span] = set()
         self._frontier = done
+        self._doubt = doubt and doubt.at(position)
+        if self.has_more or (self._doubt and self._doubt.until is None):
+            self._doubt = Doubt(min(self.done, self._doubt.after if self._doubt else done), position.node)
         self._spread = 1.0
         self._own_writes = 0
         self._last_own_write = position.latest
 
     @property
     def has_more(self) -> bool:
-        return bool(self._waiting) or self._frontier < self.position.latest
+        return bool(self._waiting) or self._frontier < self.position.settled
 
     @property
     def lag(self) -> int:
@@ -57,8 +68,8 @@ class Lane:
 
     @property
     def done(self) -> int:
-        """Where a later pass may start. Above the global checkpoint, an earlier write may yet turn up."""
-        return min(self._frontier, self.position.settled, *(span.after for span in (*self._waiting, *self._open)))
+        """Where a later pass may start."""
+        return min([self._frontier, *(span.after for span in (*self._waiting, *self._open))])
 
     def take(self, size: int) -> Span:
         """A span that should hold about `size` documents."""
@@ -69,7 +80,7 @@ class Lane:
             if span != whole:
                 self._waiting.append(Span(self.shard, span.until, whole.until))
         else:
-            span = Span(self.shard, self._frontier, min(self.position.latest, self._frontier + width))
+            span = Span(self.shard, self._frontier, min(self.position.settled, self._frontier + width))
             self._frontier = span.until
         self._open.add(span)
         return span
@@ -95,9 +106,15 @@ class Lane:
     def done_with_own_writes(self, now: Position) -> int:
         """Like `done`, but past our own writes where nobody else wrote among them, so they need not be read back."""
         were_all_ours = self._own_writes == self._last_own_write - self.position.latest
-        if were_all_ours and self.done == self.position.latest:
+        if were_all_ours and self.done == self.position.latest and now.node == self.position.node:
             return max(self.done, min(self._last_own_write, now.settled))
         return self.done
+
+    def doubt(self, now: Position | None) -> Doubt | None:
+        """What a failover could bring back, given the position after the reading if that is known."""
+        if self._doubt and self._doubt.until is None and now and now.node == self._doubt.node:
+            return replace(self._doubt, until=now.latest).at(now)
+        return self._doubt
 
 
 @dataclass
@@ -117,4 +134,9 @@ class Track:
             if lane.shard is not None
         }
         failures = [span for lane in self.lanes for span in lane.failures]
-        return Cursor(self.task.index.uuid, self.task.cursor_basis, done, failures)
+        doubts = {
+            lane.shard: doubt
+            for lane in self.lanes
+            if lane.shard is not None and (doubt := lane.doubt(now.get(lane.shard)))
+        }
+        return Cursor(self.task.index.uuid, self.task.cursor_basis, done, failures, doubts)

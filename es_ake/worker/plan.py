@@ -103,7 +103,7 @@ class Planner:
     def commit(self, assignments: Sequence[Assignment]) -> None:
         """Store the jobs, and map our fields before any is written."""
         changed = [each for each in assignments if each.is_new]
-        self.jobs.profiles.save()
+        self.jobs.profiles.save(each.job for each in changed if not each.stored)
         self.state.put({each.index.uuid: each.job for each in changed})
         self.jobs.profiles.drop_unused(each.stored for each in changed)
         by_properties = defaultdict(list)
@@ -117,6 +117,8 @@ class Planner:
             for listed in name_lists(names):
                 self.cluster.request("PUT", path(listed, "_mapping"), {"properties": msgspec.Raw(encoded)})
         self._planned |= {each.index.uuid for each in assignments}
+        self._template = newest_job([each.job for each in assignments]) or self._template
+        self.jobs.profiles.keep(self._template)
 
     def _first_job(self, index: Index, stored: Job | None) -> Job:
         if stored and stored.fields:

@@ -22,6 +22,7 @@ class Profiles:
     def __init__(self, state: State) -> None:
         self._state = state
         self._unsaved: dict[str, Profile] = {}
+        self._kept: dict[str, StoredProfile] = {}
 
     def add(self, profile: "Profile") -> str:
         self._unsaved[profile.checksum] = profile
@@ -33,20 +34,30 @@ class Profiles:
         return self._unsaved.get(checksum) or Profile.from_bytes(self.stored_bytes(checksum))
 
     def stored_bytes(self, checksum: str) -> bytes:
-        if stored := self._state.get(StoredProfile, checksum):
+        if stored := self._kept.get(checksum) or self._state.get(StoredProfile, checksum):
             return stored.data
         raise RefusedError("The index's profile is missing from the worker state. Make another with `es-ake learn`.")
 
-    def save(self) -> None:
-        self._state.put({checksum: StoredProfile(profile.to_bytes()) for checksum, profile in self._unsaved.items()})
+    def keep(self, job: Job) -> None:
+        """Hold on to a job's profiles for the indices that will inherit it, since its own index may be deleted."""
+        found = {each: self._kept.get(each) or self._state.get(StoredProfile, each) for each in _checksums([job])}
+        self._kept = {checksum: stored for checksum, stored in found.items() if stored}
+
+    def save(self, inherited: Iterable[Job] = ()) -> None:
+        """Store the new profiles, and any that were kept for these jobs."""
+        kept = {checksum: self._kept[checksum] for checksum in _checksums(inherited) & self._kept.keys()}
+        self._state.put(kept | {checksum: StoredProfile(each.to_bytes()) for checksum, each in self._unsaved.items()})
         self._unsaved.clear()
 
     def drop_unused(self, jobs: Iterable[Job | None]) -> None:
         """Delete the profiles of jobs that have been replaced, unless another job has them."""
-        checksums = {checksum for job in jobs if job for checksum in (job.profile, job.previous_profile) if checksum}
         holders = ("profile", "previous_profile")
-        unused = [each for each in checksums if not any(self._state.keys_where(field, each) for field in holders)]
+        unused = [each for each in _checksums(jobs) if not any(self._state.keys_where(name, each) for name in holders)]
         self._state.delete(StoredProfile, unused)
+
+
+def _checksums(jobs: Iterable[Job | None]) -> set[str]:
+    return {checksum for job in jobs if job for checksum in (job.profile, job.previous_profile) if checksum}
 
 
 def with_profile(job: Job, checksum: str | None) -> Job:

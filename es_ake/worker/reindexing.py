@@ -2,15 +2,17 @@
 
 import logging
 from collections.abc import Sequence
-from contextlib import nullcontext
 from typing import Any
 
 from msgspec.structs import replace
 
 from es_ake.cluster import copying, preflight
-from es_ake.cluster.block import lift, write_block
-from es_ake.cluster.errors import ExternalVersionsError
+from es_ake.cluster.cut_over import CutOver
+from es_ake.cluster.errors import ExternalVersionsError, HeldError, IndexStoppedError
+from es_ake.cluster.holds import check_no_tasks
 from es_ake.cluster.indices import Index, confirm, count, create_if_missing, exists, resolve
+from es_ake.cluster.pins import PinnedWriter, unpin
+from es_ake.cluster.rewriting import check_sees_everything
 from es_ake.cluster.state import Copy, Job, State
 from es_ake.cluster.transport import Cluster, connect, path
 from es_ake.cluster.versions import probe_versions
@@ -36,7 +38,9 @@ def reindex(
     monitor: Monitor | None = None,
     **settings: Any,
 ) -> Report:
-    """Make an enriched copy of an index and, once it is complete, move an alias to it. The source is kept.
+    """Make an enriched copy of an index and, once it is complete, move an alias to it.
+
+    The source is kept. If the alias was its own, all its aliases move, and it stays blocked for writes.
 
     The other arguments are `enrich`'s. Call it again to resume.
     """
@@ -54,25 +58,14 @@ def reindex(
         task, copy = _begin(planner, runner, dest, copy, made)
         run_until_caught_up(runner, [task])
         copying.carry_over_deletes(cluster, task.index, task.dest)
-        try:
-            _finish(planner, runner, task, copy, alias)
-        finally:
-            _unblocked(cluster, state, dest)
+        _finish(planner, runner, task, copy, alias)
     return report
 
 
-def _unblocked(cluster: Cluster, state: State, dest: str) -> Copy | None:
-    """The record of a copy, once any write block that it set is lifted."""
-    copy = state.get(Copy, dest)
-    if copy and copy.blocked:
-        lift(cluster, copy.source)
-        state.put({dest: (copy := replace(copy, blocked=False))})
-    return copy
-
-
 def _earlier_copy(cluster: Cluster, state: State, dest: str) -> tuple[Copy | None, Index | None]:
-    """What an earlier run left."""
-    copy = _unblocked(cluster, state, dest)
+    """What an earlier run left, once any cut-over that it began has been ended."""
+    if copy := state.get(Copy, dest):
+        copy = CutOver(cluster, dest, copy).end()
     if not exists(cluster, dest):
         return None, None
     made = next(iter(resolve(cluster, dest)), None)
@@ -92,6 +85,10 @@ def _source_name(cluster: Cluster, source: str, dest: str, alias: str | None) ->
         raise RefusedError(f"Searches of {source} leave out its vectors. Copy it with _reindex, and then enrich that.")
     if alias:
         copying.check_alias(cluster, alias, index)
+    try:
+        check_sees_everything(PinnedWriter(cluster, index))
+    except IndexStoppedError as error:
+        raise RefusedError(f"{error} docs/connections.md lists the privileges.") from error
     return index.name
 
 
@@ -109,6 +106,7 @@ def _begin(planner: Planner, runner: Runner, dest: str, copy: Copy | None, made:
     runner.pool.prepare([Task(cluster, source, job, settings.home)])
     state.put({dest: Copy(source.name, source.uuid, made.uuid if made else None)})
     if made:
+        unpin(cluster, dest)  # A run that was killed may have writes on their way.
         cluster.request("PUT", path(dest, "_settings"), copying.copy_time_settings())
         copying.carry_over_mapping(cluster, source.name, dest)
     else:
@@ -123,16 +121,17 @@ def _begin(planner: Planner, runner: Runner, dest: str, copy: Copy | None, made:
 def _finish(planner: Planner, runner: Runner, task: CopyTask, copy: Copy, alias: str | None) -> None:
     """Hold the source still for the last writes and deletes, verify the copy, and move the alias."""
     cluster, state, dest = planner.cluster, planner.state, task.dest
-    source = confirm(cluster, task.index)
-    is_read_only = source.is_on("index.blocks.write") or source.is_on("index.blocks.read_only")
-    state.put({dest.name: (copy := replace(copy, blocked=not is_read_only))})
-    with nullcontext() if is_read_only else write_block(cluster, source.name):
+    _wait_for_tasks(cluster, task.index)
+    cut_over = CutOver(cluster, dest.name, copy)
+    with cut_over.blocking(confirm(cluster, task.index)):
+        source = confirm(cluster, task.index)
         writes, uncopied = copying.writes_taken(cluster, source), runner.dispatcher.unsettled
         runner.run_pass([task], retry=True)
         for error in runner.stopped.values():
             raise error
         copying.carry_over_deletes(cluster, source, dest)
-        documents, copied = count(cluster, source.name), count(cluster, dest.name)
+        unpin(cluster, dest.name)
+        documents, copied = copying.count_exactly(cluster, source), copying.count_exactly(cluster, dest)
         is_outdated = runner.dispatcher.unsettled > uncopied or writes != copying.writes_taken(cluster, source)
         if copied != documents or is_outdated:
             raise AkeError(
@@ -141,11 +140,20 @@ def _finish(planner: Planner, runner: Runner, task: CopyTask, copy: Copy, alias:
             )
         copying.carry_over_mapping(cluster, source.name, dest.name)
         copying.restore_settings(cluster, source, dest.name)
-        job = replace(task.job, inherited_versions=_inherited_versions(cluster, source, writes))
-        verified = replace(copy, verified_at=copying.writes_taken(cluster, dest))
-        state.put({dest.uuid: job, dest.name: verified})
-        if alias:
-            copying.move_alias(cluster, alias, source, dest.name)
+        state.put({dest.uuid: replace(task.job, inherited_versions=_inherited_versions(cluster, source, writes))})
+        cut_over.commit(source, writes, copying.writes_taken(cluster, dest), alias)
+
+
+def _wait_for_tasks(cluster: Cluster, source: Index) -> None:
+    """A by-query task stays with the index on which it began, and the write block would make it fail."""
+    for number, _ in enumerate(cluster.attempts()):
+        try:
+            return check_no_tasks(cluster, confirm(cluster, source))
+        except HeldError as error:
+            held = error
+            if not number:
+                log.warning("%s Waiting for it to end.", held)
+    raise AkeError(f"{held} The copy is not finished, and no alias was moved. Run the command again once it has ended.")
 
 
 def _inherited_versions(cluster: Cluster, source: Index, writes: int) -> int:

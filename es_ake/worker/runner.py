@@ -6,13 +6,12 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Self
 
-from msgspec.structs import replace
-
-from es_ake.cluster.errors import IndexStoppedError, RejectedError
-from es_ake.cluster.indices import Position, confirm, read_positions, refresh
+from es_ake.cluster.errors import IndexStoppedError, RejectedError, ResponseError, UnreachableError
+from es_ake.cluster.indices import Index, Position, Positions, confirm, read_positions, refresh
+from es_ake.cluster.pins import pins_of, unpin
 from es_ake.cluster.reader import point_in_time
 from es_ake.cluster.state import Cursor, State
-from es_ake.cluster.transport import Cluster
+from es_ake.cluster.transport import Cluster, path
 from es_ake.errors import AkeError, RefusedError
 from es_ake.worker.dispatch import Dispatcher
 from es_ake.worker.lanes import Lane, PageSize, Track
@@ -38,6 +37,8 @@ class Runner:
         """The indices on which the last pass gave up."""
         self._state = State(cluster)
         self._sizes: dict[str, PageSize] = {}
+        self._met: set[str] = set()
+        self._patience = 0.0
         self.dispatcher = Dispatcher(self.pool, monitor, settings.max_rate)
 
     def __enter__(self) -> Self:
@@ -45,10 +46,16 @@ class Runner:
 
     def __exit__(self, *_: object) -> None:
         self.pool.close()
+        hasty = self._hasty()
+        with suppress(UnreachableError):
+            for name in self.dispatcher.written:
+                with suppress(ResponseError):
+                    unpin(hasty, name)
 
     def run_pass(self, tasks: Sequence[Task], retry: bool = False, patient: bool = True) -> bool:
         """Deal with every write made so far, and with `retry` the failures too. False if nothing is left to find."""
-        self.stopped = {}
+        self.stopped, self._patience = {}, self.cluster.settings.patience if patient else 0
+        self._note_other_runs(tasks)
         positions = self._positions(tasks, patient) if tasks and not self.sweeps else None
         if positions is not None:
             tracks = self._tracks([task for task in tasks if task.index.name not in self.stopped], positions, retry)
@@ -58,31 +65,55 @@ class Runner:
                 return bool(tracks)
         return bool(tasks) and self._sweep(tasks)
 
-    def _positions(self, tasks: Sequence[Task], patient: bool) -> dict[str, dict[int, Position]] | None:
+    def _note_other_runs(self, tasks: Sequence[Task]) -> None:
+        for index in (task.written_index for task in tasks):
+            if index.uuid not in self._met and pins_of(index):
+                self.dispatcher.written.add(index.name)
+                log.info("Another run is writing to %s, or one was killed. It is safe to go on.", index.name)
+            self._met.add(index.uuid)
+
+    def _positions(self, tasks: Sequence[Task], patient: bool) -> Positions | None:
+        """Where the shards stand, once all answer and every write that they had at first is settled."""
+        first: Positions = {}
         for _ in self.cluster.attempts():
             if (positions := read_positions(self.cluster, self.target)) is None:
                 return None
-            missing = [task.index for task in tasks if len(positions.get(task.index.uuid, ())) < task.index.shards]
-            for index in missing:
-                try:
-                    confirm(self.cluster, index)
-                except IndexStoppedError as error:
-                    self.stopped[index.name] = error
-            if not patient or all(index.name in self.stopped for index in missing):
+            first = positions | first
+            troubles = {
+                task.index.name: trouble
+                for task in tasks
+                if task.index.name not in self.stopped
+                and (trouble := self._trouble(task.index, positions, first, patient))
+            }
+            if not (patient and troubles):
                 break
-        for index in missing:
-            unavailable = IndexStoppedError(f"Some shards of {index.name} are unavailable. Check the cluster's health.")
-            self.stopped.setdefault(index.name, unavailable)
+        self.stopped |= {name: IndexStoppedError(trouble) for name, trouble in troubles.items()}
         return positions
 
-    def _tracks(self, tasks: Sequence[Task], positions: dict[str, dict[int, Position]], retry: bool) -> list[Track]:
+    def _trouble(self, index: Index, positions: Positions, first: Positions, patient: bool) -> str | None:
+        shards, earlier = positions.get(index.uuid, {}), first.get(index.uuid, {})
+        if len(shards) < index.shards:
+            try:
+                confirm(self.cluster, index)
+            except IndexStoppedError as error:
+                self.stopped[index.name] = error
+                return None
+            return f"Some shards of {index.name} are unavailable. Check the cluster's health."
+        if patient and any(now.settled < min(now.latest, earlier.get(n, now).latest) for n, now in shards.items()):
+            if index.settings.get("index.translog.durability", "").lower() == "async":
+                self.cluster.if_offered("flush", self.cluster.request, "POST", path(index.name, "_flush"))
+            return f"Some writes to {index.name} have not reached all its replicas. Check the cluster's health."
+        return None
+
+    def _tracks(self, tasks: Sequence[Task], positions: Positions, retry: bool) -> list[Track]:
         tracks = []
         for task, saved in zip(tasks, self._state.get_many(Cursor, [task.cursor_key for task in tasks]), strict=True):
             cursor, lanes = task.cursor(saved), []
             for shard, position in sorted(positions[task.index.uuid].items()):
                 failures = [span for span in cursor.failures if span.shard == shard]
-                lanes.append(Lane(shard, cursor.start(shard, position), position, failures, retry))
-            if any(lane.has_more for lane in lanes):
+                start = cursor.start(shard, position)
+                lanes.append(Lane(shard, start, position, failures, retry, cursor.doubts.get(shard)))
+            if cursor.doubts or any(lane.has_more for lane in lanes):
                 tracks.append(Track(task, lanes, self._size(task), saved))
         return tracks
 
@@ -97,20 +128,20 @@ class Runner:
         is_filtered = any(track.task.query or track.task.index.filter for track in tracks)
         documents = sum(min(lane.lag, lane.position.documents) for track in tracks for lane in track.lanes)
         self.monitor.expect(None if is_filtered else documents)
-        written = self.monitor.report.written
         try:
             self._work(tracks)
         except BaseException:
-            hasty = Cluster(replace(self.cluster.settings, patience=0, timeout=2), self.cluster.client)
             with suppress(AkeError):
-                self._save(tracks, State(hasty))
+                self._save(tracks, State(self._hasty()))
             raise
         now = None
-        if self.monitor.report.written > written:
-            refresh(self.cluster, [track.task.index.name for track in tracks])
-            with suppress(RejectedError):  # The index has gone.
-                now = read_positions(self.cluster, self.target)
+        with suppress(RejectedError):  # The index has gone.
+            now = read_positions(self.cluster, self.target)
         self._save(tracks, self._state, now)
+
+    def _hasty(self) -> Cluster:
+        """For tidying up, which must not keep a run from ending."""
+        return self.cluster.with_patience(0, timeout=5)
 
     def _sweep(self, tasks: Sequence[Task]) -> bool:
         if not self.sweeps:
@@ -127,12 +158,12 @@ class Runner:
 
     def _work(self, tracks: list[Track]) -> None:
         saved_at = time.monotonic()
-        for _ in self.dispatcher.run(tracks, self.stopped):
+        for _ in self.dispatcher.run(tracks, self.stopped, self._patience):
             if time.monotonic() - saved_at > SAVE_SECONDS:
                 self._save(tracks, self._state)
                 saved_at = time.monotonic()
 
-    def _save(self, tracks: list[Track], state: State, now: dict[str, dict[int, Position]] | None = None) -> None:
+    def _save(self, tracks: list[Track], state: State, now: Positions | None = None) -> None:
         if self.sweeps:
             return
         cursors = [(track, track.cursor((now or {}).get(track.task.index.uuid))) for track in tracks]

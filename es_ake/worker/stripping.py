@@ -8,7 +8,7 @@ from es_ake.cluster.bulk import Item
 from es_ake.cluster.indices import Index, refresh, resolve
 from es_ake.cluster.mappings import marked_names
 from es_ake.cluster.reader import Hit
-from es_ake.cluster.rewriting import Change, rewrite
+from es_ake.cluster.rewriting import Change
 from es_ake.cluster.state import Cursor, Job, State
 from es_ake.cluster.transport import connect
 from es_ake.errors import RefusedError
@@ -33,7 +33,11 @@ class StripTask(Task):
         return [(hit, dict.fromkeys(ours)) for hit, ours in documents if ours]
 
     def _write(self, changes: list[Change]) -> list[Item]:
-        return rewrite(self.cluster, self.index, changes, self.job.keeps_versions, writer.removing)
+        items = self._rewriter(writer.removing).write(changes)
+        # Where the cluster or the index takes no scripts, the fields can only be set to null.
+        refused = [change for change, item in zip(changes, items, strict=True) if item.status == 400]
+        nulled = iter(super()._write(refused))
+        return [next(nulled) if item.status == 400 else item for item in items]
 
 
 def strip(
@@ -77,4 +81,4 @@ def strip(
 
 
 def _forget_cursors(state: State, indices: list[Index]) -> None:
-    state.delete(Cursor, [key for index in indices for key in state.keys_where("index_uuid", index.uuid)])
+    state.delete(Cursor, state.keys_where("index_uuid", *(index.uuid for index in indices)))

@@ -1,16 +1,17 @@
 """Units of work. A task and a span of one shard go to a worker process, and an outcome comes back."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
 
+from es_ake.cluster import writer
 from es_ake.cluster.bulk import Item
 from es_ake.cluster.indices import Index, all_of
 from es_ake.cluster.reader import Hit, IndexReader, Span
-from es_ake.cluster.rewriting import Change, rewrite
+from es_ake.cluster.rewriting import Change, Rewriter, VersionKeeper
 from es_ake.cluster.state import Cursor, Job, State, cursor_key
 from es_ake.cluster.transport import Cluster
 from es_ake.cluster.versions import check_versions
@@ -22,7 +23,7 @@ from es_ake.worker.report import Counts, Failure
 if TYPE_CHECKING:
     from es_ake.extractor import Extractor
 
-UNREADABLE = "its _source is not standard JSON"
+UNREADABLE = "its _source is not standard JSON, or is too large to fetch"
 
 
 class Outcome(Struct):
@@ -146,4 +147,9 @@ class Task:
         return changes
 
     def _write(self, changes: list[Change]) -> list[Item]:
-        return rewrite(self.cluster, self.index, changes, self.job.keeps_versions)
+        return self._rewriter(writer.updating).write(changes)
+
+    def _rewriter(self, updating: Callable[[Hit, Mapping[str, Any]], bytes]) -> Rewriter:
+        # A data stream's documents can only be created, so nobody chooses their versions.
+        kind = VersionKeeper if self.job.versions == "keep" and not self.index.data_stream else Rewriter
+        return kind(self.cluster, self.index, not self.point_in_time, updating)

@@ -13,6 +13,7 @@ from es_ake.cluster.transport import connect
 from es_ake.errors import AkeError, RefusedError
 from es_ake.worker.enrichment import planned_tasks
 from es_ake.worker.extractors import MismatchError
+from es_ake.worker.forgetting import forget_deleted_indices
 from es_ake.worker.plan import Planner
 from es_ake.worker.report import Monitor, Report
 from es_ake.worker.runner import Runner
@@ -55,6 +56,7 @@ class _Watcher:
         self._positions: object = None
         self._planned_at = self._retried_at = -math.inf
         self._paused_until: dict[str, float] = {}
+        self._uuids: set[str] = set()
         self._last_error = ""
 
     def cycle(self, tasks: list[Task]) -> float:
@@ -81,6 +83,9 @@ class _Watcher:
         positions = None if runner.sweeps else read_positions(planner.cluster, planner.target)
         if positions is None or positions != self._positions or now - self._planned_at > REPLAN_SECONDS:
             tasks = tasks or planned_tasks(planner, runner, force=False)
+            if (uuids := {task.index.uuid for task in tasks}) != self._uuids:
+                self._uuids = uuids
+                forget_deleted_indices(planner.cluster, tasks)
             paused = {task.index.name for task in tasks if self._paused_until.get(task.index.uuid, 0) > now}
             tasks = [task for task in tasks if task.index.name not in paused]
             retry = now - self._retried_at > RETRY_SECONDS

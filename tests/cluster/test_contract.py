@@ -32,6 +32,11 @@ ENDPOINTS = {
     f"GET {INDEX}/_stats/(?P<metric>docs)": "indices.stats",
     f"POST {INDEX}/_refresh": "indices.refresh",
     f"PUT {INDEX}/_block/(?P<block>write)": "indices.add_block",
+    f"GET {INDEX}/_alias": "indices.get_alias",
+    f"DELETE {INDEX}/_alias/(?P<name>[^/]+)": "indices.delete_alias",
+    f"POST {INDEX}/_flush": "indices.flush",
+    "GET /_tasks": "tasks.list",
+    "GET /_cluster/state/(?P<metric>metadata)": "cluster.state",
     "POST /_aliases": "indices.update_aliases",
     "PUT /_data_stream/(?P<name>[^/]+)": "indices.create_data_stream",
     "GET /_data_stream/(?P<name>[^/]+)": "indices.get_data_stream",
@@ -108,6 +113,8 @@ def test_every_request_is_the_official_clients(indices, proxy, data_stream):
     Searcher(source, cluster).facets()
     reindex(cluster, source, dest, alias=alias)
     strip(cluster, dest)
+    lazy = indices.create(documents(1), settings={"translog.durability": "async", "translog.sync_interval": "1h"})
+    enrich(cluster, lazy, ["text"])
     proxy.intercept = as_elasticsearch if indices.cluster.is_opensearch else without_statistics
     enrich(cluster, source, force=True)
     assert {replay(request) for request in proxy.requests} == set(ENDPOINTS.values())

@@ -34,7 +34,13 @@ MAPPING = {
     ],
 )
 def test_only_a_changed_value_or_term_is_harm(source, field):
-    assert NumberCheck(MAPPING).harmed_field(source) == field
+    assert NumberCheck(MAPPING).harmed_part(source) == (field and f"the number in {field!r}")
+
+
+@pytest.mark.parametrize("value", [b"-0", b"[1, -0 ]", rb'"\uFfFd\ue83d"', b'"\xed\xa0\xbd\xed\xb8\x80"'])
+def test_what_parsers_do_not_keep_is_harm(value):
+    assert NumberCheck(MAPPING).harmed_part(b'{"code": %b}' % value)
+    assert not NumberCheck(MAPPING).harmed_part(b'{"code": "won 3-0, \\" -0}"}')
 
 
 def test_the_server_leaves_alone_whatever_is_judged_safe(cluster, indices):
@@ -56,7 +62,7 @@ def test_the_server_leaves_alone_whatever_is_judged_safe(cluster, indices):
     sources = [f'{{"{name}":{spelling}}}'.encode() for name in ("price", "code") for spelling in spellings]
     index = indices.create(sources, mappings={"dynamic": False})
     indices.put(index, [{"doc": {"x": 1}}] * len(sources), "update")
-    safe = [(key, source) for key, source in enumerate(sources) if not NumberCheck(MAPPING).harmed_field(source)]
+    safe = [(key, source) for key, source in enumerate(sources) if not NumberCheck(MAPPING).harmed_part(source)]
     assert 30 < len(safe) < len(sources)
     for key, source in safe:
         as_number = str if b"code" in source else Decimal

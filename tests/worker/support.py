@@ -5,13 +5,18 @@ import os
 import random
 import subprocess
 import sys
+import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
-from es_ake import Extractor
+import pytest
+
+from es_ake import Extractor, RefusedError, enrich, watch
 from es_ake.cluster.transport import path
 from es_ake.files import field_parts
 from es_ake.worker.profiles import index_profile
+from es_ake.worker.report import Monitor
 
 KINDS = "solar coastal neural fiscal marine urban thermal genetic digital rural acoustic medical".split()
 THINGS = "panel erosion network policy habitat transport storage marker archive clinic sensor tariff".split()
@@ -44,6 +49,21 @@ def wrong_documents(indices, index, fields=("text",), **settings):
     return [(key, found, expected) for key, found, expected in compared if found != expected]
 
 
+def owners_parts(indices, index):
+    return {key: owners_part(source) for key, source in indices.sources(index).items()}
+
+
+def settings_of(cluster, index):
+    return cluster.request("GET", path(index, "_settings"), flat_settings=True)[index]["settings"]
+
+
+def refused(cluster, indices, index, message, **settings):
+    before = indices.hits(index), cluster.request("GET", path(index))
+    with pytest.raises(RefusedError, match=message):
+        enrich(cluster, index, ["text"], **settings)
+    assert (indices.hits(index), cluster.request("GET", path(index))) == before
+
+
 def stored_bytes(cluster, index, key):
     return cluster.send("GET", path(index, "_source", key))
 
@@ -58,6 +78,37 @@ def eventually(condition, seconds=60):
         assert time.monotonic() < deadline, "the condition never came true"
         time.sleep(0.05)
     return value
+
+
+@contextmanager
+def watching(cluster, index, fields=(), **settings):
+    stop, monitor = threading.Event(), Monitor()
+    with ThreadPoolExecutor(1) as thread:
+        running = thread.submit(watch, cluster, index, fields, stop=stop, monitor=monitor, interval=0.05, **settings)
+        try:
+            eventually(lambda: monitor.caught_up_at or running.done())
+            yield monitor
+        finally:
+            stop.set()
+            running.result()
+
+
+@contextmanager
+def slow_deletion(cluster, target, query):
+    """A delete-by-query that has done its first document and waits. Call what this yields to let it end."""
+    options = {"scroll_size": 1, "requests_per_second": 0.001, "wait_for_completion": False, "conflicts": "proceed"}
+    task = cluster.request("POST", path(target, "_delete_by_query"), {"query": query}, **options)["task"]
+
+    def finish():
+        if not cluster.request("GET", path("_tasks", task))["completed"]:
+            cluster.request("POST", path("_delete_by_query", task, "_rethrottle"), requests_per_second=-1)
+        return cluster.request("GET", path("_tasks", task), wait_for_completion=True)["response"]
+
+    try:
+        eventually(lambda: cluster.request("GET", path("_tasks", task))["task"]["status"]["deleted"])
+        yield finish
+    finally:
+        finish()
 
 
 @contextmanager

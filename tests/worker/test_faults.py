@@ -4,10 +4,7 @@ import gc
 import os
 import random
 import signal
-import subprocess
 import threading
-import uuid
-from pathlib import Path
 
 import msgspec
 import psutil
@@ -19,7 +16,7 @@ from es_ake.cluster.indices import count
 from es_ake.cluster.writer import action
 from tests.proxy import RESET, Proxy, error
 from tests.server import Indices
-from tests.worker.support import command, documents, eventually, last_line, owners_part, sentence, wrong_documents
+from tests.worker.support import command, documents, eventually, last_line, owners_parts, sentence, wrong_documents
 
 TEXT = ["text"]
 ENRICHED = {"exists": {"field": "ake_hash"}}
@@ -68,7 +65,7 @@ WRITE_FAULTS = [
     [("reads_documents", fault) for fault in ANY_FAULTS + READ_FAULTS]
     + [("writes_documents", fault) for fault in ANY_FAULTS + WRITE_FAULTS],
 )
-@pytest.mark.parametrize("versions", ["check", "ignore"])
+@pytest.mark.parametrize("versions", ["check", "keep"])
 def test_each_fault_is_ridden_out(indices, proxy, kind, fault, versions):
     index = indices.create(documents(6))
     proxy.once(lambda request: getattr(request, kind), fault)
@@ -98,22 +95,6 @@ def test_a_cluster_without_statistics_is_swept_at_a_point_in_time(indices, proxy
     assert pits == ["POST", "DELETE"] * 2
 
 
-def test_large_documents_come_in_small_pages(indices, proxy, monkeypatch):
-    monkeypatch.setattr("es_ake.worker.lanes.PAGE_BYTES", 50_000)
-    index = indices.create({n: {"text": sentence(n), "padding": "x " * 5000} for n in range(40)})
-    assert enrich(proxy.url, index, TEXT).written == 40
-    assert max(msgspec.json.decode(each.body)["size"] for each in proxy.requests if each.reads_documents) < 10
-
-
-def test_a_sudden_run_of_large_documents_is_cut_short(cluster, indices, proxy, monkeypatch):
-    monkeypatch.setattr("es_ake.cluster.reader.PAGE_BYTES", 100_000)
-    large = {key: {**each, "padding": "x" * 10_000} for key, each in documents(300, start=650).items()}
-    index = indices.create(documents(650) | large)
-    assert enrich(proxy.url, index, TEXT).written == 950
-    assert max(msgspec.json.decode(each.body)["size"] for each in proxy.requests if each.reads_documents) == 101
-    assert max(each.body.count(b"padding") for each in proxy.requests if each.writes_documents) <= 10
-
-
 def test_a_sent_page_is_freed_without_the_collector_which_commands_seldom_run(cluster, indices):
     index = indices.create(documents(20))
     enrich(cluster, index, TEXT)
@@ -124,7 +105,7 @@ def test_a_sent_page_is_freed_without_the_collector_which_commands_seldom_run(cl
         held = [each for each in gc.get_objects() if type(each) is list and each and type(each[0]) is bytes]
     finally:
         gc.enable()
-    assert not any(b"external_gte" in each[0] for each in held)
+    assert not any(b"if_seq_no" in each[0] for each in held)
 
 
 def test_ctrl_c_stops_the_run_and_the_next_resumes(cluster, server_url, indices):
@@ -139,22 +120,6 @@ def test_ctrl_c_stops_the_run_and_the_next_resumes(cluster, server_url, indices)
     lag = index_status(cluster, index).stale
     assert 0 < enrich(cluster, index).written == lag < 2000
     assert not wrong_documents(indices, index)
-
-
-@pytest.fixture
-def own_node(server_url):
-    """Starts and kills a node of this test's own, since the shared one must stay up."""
-    script, name = Path(__file__).parents[2] / "scripts/server", f"test-{uuid.uuid4().hex[:8]}"
-
-    def run(*arguments):
-        done = subprocess.run([script, *arguments, "--name", name], stdout=subprocess.PIPE, text=True, check=False)
-        if done.returncode == 3:
-            pytest.skip("No OpenSearch can be started here.")
-        done.check_returncode()
-        return done.stdout.strip()
-
-    yield run
-    run("stop")
 
 
 class Writers:
@@ -196,8 +161,8 @@ class Writers:
         eventually(lambda: self.done >= goal, 180)
 
 
-def test_no_document_is_wrong_after_faults_kills_and_a_restart_under_load(own_node):
-    url = own_node("start", "--java-options=-XX:TieredStopAtLevel=1")
+def test_no_document_is_wrong_after_faults_kills_and_a_restart_under_load(own_servers):
+    (url,) = own_servers("start")
     indices, chance = Indices(connect(url, patience=300)), random.Random(0)
     cluster, index = indices.cluster, indices.create(shards=3)
     writers = Writers(cluster, index, 10_000)
@@ -224,13 +189,13 @@ def test_no_document_is_wrong_after_faults_kills_and_a_restart_under_load(own_no
         with command(proxy.url, *watch) as process:
             keeps_up()
             writers.go_on(2000)
-            own_node("stop", "--keep-data")
-            own_node("start")
+            own_servers("stop", "--keep-data")
+            own_servers("start")
             keeps_up()
             eventually(lambda: writers.done == 10_000, 180)
             eventually(lambda: index_status(cluster, index).lag == 0, 180)
             assert process.poll() is None
-    assert {key: owners_part(source) for key, source in indices.sources(index).items()} == writers.expected
+    assert owners_parts(indices, index) == writers.expected
     assert not wrong_documents(indices, index)
 
 

@@ -5,25 +5,17 @@ import time
 import pytest
 
 from es_ake import AkeError, RefusedError, connect, enrich, strip
-from es_ake.cluster.errors import ResponseError
 from es_ake.cluster.indices import Index, resolve
 from es_ake.cluster.state import State
 from es_ake.cluster.transport import path
 from es_ake.cluster.versions import obstacle_to_keeping
 from tests.proxy import error
-from tests.worker.support import documents, matches, owners_part, sentence, stored_bytes, wrong_documents
+from tests.worker.support import documents, matches, refused, sentence, stored_bytes, wrong_documents
 
 TEXT = ["text"]
 NUMBERS = b'{"text": "Solar panels", "code": 1.10, "big": 12345678901234567.89, "raw": {"huge": 1e400}, "none": null}'
 NUMBER_FIELDS = {"code": {"type": "keyword"}, "raw": {"type": "object", "enabled": False}}
-BOTH_WAYS = pytest.mark.parametrize("versions", ["check", "ignore"], ids=["whole", "update"])
-
-
-def refused(cluster, indices, index, message, **settings):
-    before = indices.hits(index), cluster.request("GET", path(index, "_mapping"))
-    with pytest.raises(RefusedError, match=message):
-        enrich(cluster, index, TEXT, **settings)
-    assert (indices.hits(index), cluster.request("GET", path(index, "_mapping"))) == before
+BOTH_WAYS = pytest.mark.parametrize("versions", ["keep", "check"], ids=["whole", "update"])
 
 
 @pytest.mark.parametrize("source", [{"excludes": ["n"]}, {"includes": ["text"]}, {"enabled": False}])
@@ -99,19 +91,53 @@ def test_versions_are_not_kept_where_a_deletion_is_soon_forgotten(cluster, indic
     refused(cluster, indices, index, "gc_deletes", versions="keep")
 
 
-def test_versions_too_small_to_detect_are_kept_by_default(cluster, indices):
+def test_versions_too_small_to_detect_are_kept_when_asked(cluster, indices):
     index = indices.create()
     for version in (1, 2, 3):
         indices.put(index, documents(5), version=version, version_type="external")
-        assert enrich(cluster, index, TEXT).written == 5
+        assert enrich(cluster, index, TEXT, versions="keep").written == 5
     strip(cluster, index)
     indices.put(index, documents(5), version=4, version_type="external")
 
 
-@pytest.mark.parametrize("settings", [{"gc_deletes": "0s"}, {"gc_deletes": "900ms"}])
-def test_where_versions_cannot_be_kept_the_sequence_number_guards_the_write(cluster, indices, proxy, settings):
-    assert enrich(proxy.url, indices.create(documents(3), settings=settings), TEXT).written == 3
-    assert [each.body.count(b"if_seq_no") for each in proxy.requests if each.writes_documents] == [3]
+def test_by_default_only_a_document_that_an_update_would_change_is_sent_back(indices, proxy):
+    index = indices.create(documents(3) | {"exact": NUMBERS}, mappings={"properties": NUMBER_FIELDS})
+    assert enrich(proxy.url, index, TEXT).written == 4
+    (sent,) = [each.body for each in proxy.requests if each.writes_documents]
+    assert (sent.count(b"if_seq_no"), sent.count(b"if_primary_term"), sent.count(b'"text"')) == (4, 4, 1)
+
+
+def test_a_field_mapped_during_the_run_keeps_its_term(cluster, indices, proxy):
+    index, mapping = indices.create(documents(1)), {"properties": {"code": {"type": "keyword"}}}
+
+    def add_field(request):
+        cluster.request("PUT", path(index, "_mapping"), mapping)
+        indices.put(index, {"late": b'{"text": "Wind farms", "code": 1.10}'})
+
+    proxy.once(lambda request: request.reads_documents, add_field)
+    assert enrich(proxy.url, index, TEXT).written == 2
+    assert matches(indices, index, {"term": {"code": "1.10"}}) == ["late"]
+
+
+def test_terms_that_a_lowered_ignore_above_would_drop_are_kept(cluster, indices):
+    def mapping(limit):
+        return {"properties": {"text": {"type": "text", "fields": {"raw": {"type": "keyword", "ignore_above": limit}}}}}
+
+    index = indices.create([{"text": "Tidal energy"}], mappings=mapping(256))
+    cluster.request("PUT", path(index, "_mapping"), mapping(11))
+    refused(cluster, indices, index, "'text.raw'.*ignore_above")
+    cluster.request("PUT", path(index, "_mapping"), mapping(12))
+    assert enrich(cluster, index, TEXT).written == 1
+    assert matches(indices, index, {"term": {"text.raw": "Tidal energy"}}) == ["0"]
+
+
+def test_strip_needs_no_scripts(cluster, indices, proxy):
+    index = indices.create(documents(2))
+    enrich(cluster, index, TEXT)
+    denial = {"items": [{"update": error(400, "illegal_argument_exception", "cannot execute scripts")[1]}] * 2}
+    proxy.intercept = lambda each: (200, denial) if each.writes_documents and b'"script"' in each.body else None
+    assert strip(proxy.url, index).written == 2
+    assert matches(indices, index, {"exists": {"field": "ake_keywords"}}) == []
 
 
 def test_a_hit_that_is_older_than_a_forgotten_deletion_is_not_written(cluster, indices, proxy):
@@ -129,24 +155,26 @@ def test_a_hit_that_is_older_than_a_forgotten_deletion_is_not_written(cluster, i
         return reply
 
     proxy.once(lambda request: request.reads_documents, read_then_start_over)
-    assert enrich(proxy.url, index, TEXT).conflicts == 2
+    assert enrich(proxy.url, index, TEXT, versions="keep").conflicts == 2
     assert {key: hit["_version"] for key, hit in indices.hits(index).items()} == {"0": 1, "2": 1}
     assert indices.sources(index)["2"]["text"] == "Tidal energy."
     assert not any(b'"_id":"1"' in each.body for each in proxy.requests if each.writes_documents)
 
 
-def test_a_document_deleted_at_its_own_version_stays_deleted(cluster, indices, proxy):
+@BOTH_WAYS
+def test_a_document_deleted_at_its_own_version_stays_deleted(cluster, indices, proxy, versions):
     index = indices.create(documents(2))
 
     def delete(_):
         cluster.request("DELETE", path(index, "_doc", "1"), version=1, version_type="external_gte")
 
     proxy.once(lambda request: request.writes_documents, delete)
-    assert enrich(proxy.url, index, TEXT).conflicts == 1
+    assert enrich(proxy.url, index, TEXT, versions=versions).conflicts == 1
     assert list(indices.hits(index)) == ["0"]
 
 
-def test_a_rejected_write_is_not_sent_again_once_its_document_has_changed(indices, proxy):
+@BOTH_WAYS
+def test_a_rejected_write_does_not_pass_once_its_document_has_changed(indices, proxy, versions):
     index = indices.create(documents(1))
 
     def change_and_reject(_):
@@ -154,7 +182,7 @@ def test_a_rejected_write_is_not_sent_again_once_its_document_has_changed(indice
         return error(503, "unavailable_shards_exception")
 
     proxy.once(lambda request: request.writes_documents, change_and_reject)
-    enrich(proxy.url, index, TEXT)
+    enrich(proxy.url, index, TEXT, versions=versions)
     assert indices.sources(index)["0"]["text"] == "Tidal energy."
 
 
@@ -164,8 +192,8 @@ def test_a_final_pipeline_added_during_the_run_never_runs(cluster, indices, prox
         lambda each: each.reads_documents, lambda _: cluster.send("PUT", path(index, "_settings"), setting) and None
     )
     with pytest.raises(RefusedError, match="changed during the run"):
-        enrich(proxy.url, index, TEXT)
-    assert enrich(cluster, index).written == 3
+        enrich(proxy.url, index, TEXT, versions="keep")
+    assert enrich(cluster, index, versions="check").written == 3
     assert matches(indices, index, {"exists": {"field": "runs"}}) == []
 
 
@@ -255,20 +283,6 @@ def test_the_owners_field_of_our_name_is_left_alone(cluster, indices, mappings):
     assert indices.sources(index)["0"] == {"text": sentence(0), "ake_keywords": ["featured"]}
 
 
-@BOTH_WAYS
-def test_odd_json_fails_alone_or_goes_through_untouched(cluster, indices, versions):
-    half_emoji = rb'{"text": "Solar panels \ud83d", "big": 0.12345678901234567890}'
-    index = indices.create([half_emoji, {"text": sentence(1)}])
-    try:
-        indices.put(index, {"comment": b'{"text": "Wind farms" /* two */}'})
-        commented = 1
-    except (AssertionError, ResponseError):
-        commented = 0
-    report = enrich(cluster, index, TEXT, versions=versions)
-    assert (report.written, report.failed) == (2, commented)
-    assert rb'"Solar panels \ud83d"' in stored_bytes(cluster, index, "0")
-
-
 def test_a_read_only_or_closed_index_is_refused_alone_and_left_out_among_others(cluster, indices):
     blocked, closed, _ = (indices.create(documents(2, start)) for start in (0, 2, 4))
     cluster.request("PUT", path(blocked, "_block", "write"))
@@ -319,19 +333,11 @@ def test_a_shrunken_index_repeats_sequence_numbers_and_loses_no_document(cluster
     assert enrich(cluster, narrow, TEXT, batch_size=3).written == 48
 
 
-def test_a_restored_snapshot_rewinds_the_cursor(cluster, indices):
-    index, repository = indices.create(documents(5)), indices.name()
-    try:
-        cluster.request("PUT", path("_snapshot", repository), {"type": "fs", "settings": {"location": repository}})
-    except ResponseError:
-        pytest.skip("The server has no path.repo.")
-    cluster.request("PUT", path("_snapshot", repository, "s"), {"indices": index}, wait_for_completion=True)
+def test_a_restored_snapshot_rewinds_the_cursor(cluster, indices, snapshots):
+    index = indices.create(documents(5))
+    snapshots.take(index)
     enrich(cluster, index, TEXT)
-    cluster.request("POST", path(index, "_close"))
-    cluster.request(
-        "POST", path("_snapshot", repository, "s", "_restore"), {"indices": index}, wait_for_completion=True
-    )
-    cluster.request("DELETE", path("_snapshot", repository))
+    snapshots.restore(index)
     indices.put(index, documents(10, start=5))
     assert enrich(cluster, index).written == 15
     assert not wrong_documents(indices, index)
@@ -351,20 +357,3 @@ def test_a_search_pipeline_does_not_change_what_is_written_back(cluster, indices
     assert enrich(cluster, index, TEXT).written == 1
     cluster.request("DELETE", path("_search", "pipeline", name))
     assert b'"code":1.10' in stored_bytes(cluster, index, "0")
-
-
-def test_derived_source_gets_no_lists_that_depend_on_order(cluster, indices, opensearch_only):
-    properties = {"text": {"type": "text", "store": True}, "n": {"type": "long"}}
-    try:
-        index = indices.create(
-            documents(5), settings={"derived_source.enabled": True}, mappings={"properties": properties}
-        )
-    except ResponseError:
-        pytest.skip("This version has no derived source.")
-    assert enrich(cluster, index, TEXT).written == 5
-    indices.put(index, {"0": {"doc": {"n": 7}}}, "update")
-    assert enrich(cluster, index).written == 0
-    source = indices.sources(index)["1"]
-    assert source["ake_keywords"]
-    assert "ake_labels" not in source
-    assert owners_part(source) == documents(2)["1"]

@@ -2,6 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from es_ake.cluster.indices import Position
+from es_ake.cluster.state import Cursor
 from es_ake.worker.lanes import Lane
 from es_ake.worker.report import Counts
 from es_ake.worker.tasks import Outcome
@@ -24,6 +25,23 @@ def test_every_document_is_read_once_and_the_cursor_never_passes_an_unread_one(n
         else:
             break
     assert (unread, lane.done, lane.lag) == (set(), max(numbers), 0)
+
+
+def test_a_lane_ends_at_the_global_checkpoint():
+    lane = Lane(0, -1, Position(4, 9, 10))
+    assert (lane.take(100).until, lane.has_more) == (4, False)
+
+
+def test_what_was_read_beside_unsettled_writes_is_read_again_only_after_a_failover():
+    def read(after, position, now):
+        lane = Lane(0, after, position)
+        lane.finish(lane.take(100), 100, Outcome(position.settled, Counts(read=1)))
+        return Cursor("u", "", {0: lane.done}, [], {0: doubt} if (doubt := lane.doubt(now)) else {})
+
+    unsettled = read(2, Position(6, 6, 5, "a"), Position(6, 8, 5, "a"))
+    assert [unsettled.start(0, Position(9, 9, 5, node)) for node in "ab"] == [6, 2]
+    assert unsettled.doubts[0].at(Position(8, 9, 5, "a")) is None
+    assert read(2, Position(6, 6, 5, "a"), Position(8, 8, 5, "a")).start(0, Position(9, 9, 5, "b")) == 6
 
 
 def test_own_writes_are_skipped_only_when_nobody_wrote_among_them():

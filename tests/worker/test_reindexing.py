@@ -1,18 +1,26 @@
 import time
 
 import pytest
+from msgspec.structs import replace
 
-from es_ake import AkeError, RefusedError, enrich, reindex
+from es_ake import AkeError, RefusedError, connect, enrich, reindex
+from es_ake.cluster.errors import ResponseError
 from es_ake.cluster.state import Copy, State
 from es_ake.cluster.transport import path
-from tests.proxy import error
-from tests.worker.support import command, documents, eventually, owners_part, stored_bytes, wrong_documents
+from tests.proxy import RESET, error
+from tests.worker.support import (
+    command,
+    documents,
+    eventually,
+    owners_part,
+    owners_parts,
+    settings_of,
+    slow_deletion,
+    stored_bytes,
+    wrong_documents,
+)
 
 TEXT = ["text"]
-
-
-def settings_of(cluster, index):
-    return cluster.request("GET", path(index, "_settings"), flat_settings=True)[index]["settings"]
 
 
 def holders(cluster, alias):
@@ -38,7 +46,7 @@ def test_the_copy_has_the_sources_settings_and_takes_over_the_alias(cluster, ind
     copy = cluster.request("GET", path(alias))
     assert (list(copy), copy[dest]["aliases"], copy[dest]["mappings"]["_meta"]) == ([dest], options, {"owner": "us"})
     differing = dict(settings_of(cluster, source).items() ^ settings_of(cluster, dest).items())
-    assert differing.keys() <= {"index.uuid", "index.creation_date", "index.provided_name"}
+    assert differing.keys() <= {"index.uuid", "index.creation_date", "index.provided_name", "index.blocks.write"}
     assert enrich(cluster, dest).written == 0
     assert reindex(cluster, alias, dest, TEXT, alias=alias).written == 0
 
@@ -109,12 +117,106 @@ def test_the_block_is_lifted_when_the_process_is_killed(cluster, indices, proxy)
     with command(proxy.url, "reindex", source, dest, "--field", "text", "--workers", 1) as process:
         process.wait(60)
         assert blocked == ["true"]
-        eventually(lambda: "index.blocks.write" not in settings_of(cluster, source))
+        eventually(lambda: not State(cluster).get(Copy, dest).blocked)
+    assert "index.blocks.write" not in settings_of(cluster, source)
     # As if the whole machine had gone down, so that only the next run can lift it.
     cluster.request("PUT", path(source, "_block", "write"))
-    assert State(cluster).get(Copy, dest).blocked
+    State(cluster).put({dest: replace(State(cluster).get(Copy, dest), blocked=True)})
     reindex(cluster, source, dest)
     assert "index.blocks.write" not in settings_of(cluster, source)
+
+
+def test_every_alias_moves_and_a_write_that_would_miss_the_copy_fails(cluster, indices, caplog):
+    live, reading, dest = indices.name(), indices.name(), indices.name()
+    aliases = {live: {"is_write_index": True}, reading: {"filter": {"term": {"n": 1}}}}
+    source = indices.create(documents(3), aliases=aliases)
+    reindex(cluster, source, dest, TEXT, alias=live)
+    found = cluster.request("GET", path(f"{source},{dest}", "_alias"))
+    assert (found[source]["aliases"], found[dest]["aliases"]) == ({}, aliases)
+    with pytest.raises(ResponseError, match="blocked"):
+        cluster.request("PUT", path(source, "_doc", "late"), {"text": "Tidal energy."})
+    assert f'PUT /{source}/_settings {{"index.blocks.write": null}}' in caplog.text
+
+
+def test_a_source_that_keeps_its_aliases_takes_writes_again_and_they_are_named(cluster, indices, caplog):
+    old, new, dest = indices.name(), indices.name(), indices.name()
+    source = indices.create(documents(3), aliases={old: {}})
+    reindex(cluster, source, dest, TEXT, alias=new)
+    assert (holders(cluster, old), holders(cluster, new)) == ([source], [dest])
+    assert old in caplog.text
+    indices.put(old, documents(1, start=3))
+
+
+def test_the_cut_over_waits_for_a_by_query_task(cluster, server_url, indices):
+    alias, dest = indices.name(), indices.name()
+    source = indices.create(documents(10), aliases={alias: {}})
+    with slow_deletion(cluster, alias, {"range": {"n": {"lt": 6}}}) as finish:
+        with pytest.raises(AkeError, match=r"delete-by-query task .* no alias was moved"):
+            reindex(connect(server_url, patience=0.3), source, dest, TEXT, alias=alias)
+        assert finish()["deleted"] == 6
+    reindex(cluster, source, dest, alias=alias)
+    assert (holders(cluster, alias), owners_parts(indices, alias)) == ([dest], documents(4, start=6))
+
+
+def test_a_by_query_task_that_cannot_be_seen_fails_where_its_sender_sees_it(cluster, indices, proxy):
+    alias, dest = indices.name(), indices.name()
+    source = indices.create(documents(10), aliases={alias: {}})
+    proxy.intercept = lambda request: error(403, "security_exception") if request.path == "/_tasks" else None
+    with slow_deletion(cluster, alias, {"range": {"n": {"lt": 6}}}) as finish:
+        reindex(proxy.url, source, dest, TEXT, alias=alias)
+        outcome = finish()
+    assert outcome["failures"]
+    assert len(indices.hits(alias)) == 10 - outcome["deleted"]
+
+
+@pytest.mark.parametrize("moves", [False, True], ids=["while copying", "while moving the alias"])
+def test_a_cut_over_that_an_outage_interrupts_is_ended_afterwards(cluster, indices, proxy, moves):
+    alias, dest, down = indices.name(), indices.name(), []
+    source = indices.create(documents(5), aliases={alias: {}})
+
+    def go_down(request):
+        if down or (moves and alias.encode() in request.body and request.path == "/_aliases"):
+            down.append(True)
+            return RESET
+        down.extend([True] * (is_blocking(request) and not moves))
+        return None
+
+    proxy.intercept = go_down
+    with pytest.raises(AkeError, match=rf"block on {source} may still stand.*index.blocks.write"):
+        reindex(connect(proxy.url, patience=0.2), source, dest, TEXT, alias=alias)
+    proxy.intercept = lambda request: None
+    eventually(lambda: not State(cluster).get(Copy, dest).blocked)
+    assert holders(cluster, alias) == [dest if moves else source]
+    indices.put(alias, documents(1, start=5))
+
+
+def test_an_alias_that_may_not_be_moved_leaves_no_block(cluster, indices, proxy):
+    alias, dest = indices.name(), indices.name()
+    source = indices.create(documents(2), aliases={alias: {}})
+    proxy.intercept = lambda request: error(403, "security_exception") if request.path == "/_aliases" else None
+    with pytest.raises(AkeError, match="no alias was moved"):
+        reindex(proxy.url, source, dest, TEXT, alias=alias)
+    indices.put(alias, documents(1, start=2))
+
+
+def test_a_late_request_does_not_reach_the_finished_copy(cluster, indices, proxy):
+    source, dest = indices.create(documents(3)), indices.name()
+    reindex(proxy.url, source, dest, TEXT)
+    cluster.request("PUT", path(dest, "_settings"), {"gc_deletes": "0s"})
+    cluster.request("DELETE", path(dest, "_doc", "1"))
+    time.sleep(0.6)
+    for request in [each for each in proxy.requests if each.writes_documents]:
+        request.forward()
+    assert sorted(indices.hits(dest)) == ["0", "2"]
+
+
+def test_a_user_who_may_not_see_everything_makes_no_copy(cluster, indices, proxy):
+    source, dest = indices.create(documents(2)), indices.name()
+    denial = {"items": [{"update": error(400, "security_exception", "document level security is enabled")[1]}]}
+    proxy.intercept = lambda request: (200, denial) if request.probes_updates else None
+    with pytest.raises(RefusedError, match="document level security"):
+        reindex(proxy.url, source, dest, TEXT)
+    assert cluster.find(path(dest)) is None
 
 
 def test_the_owners_block_stays(cluster, indices):

@@ -1,33 +1,16 @@
 import json
 import signal
 import socket
-import threading
 import time
 import urllib.request
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 
 import pytest
 
 from es_ake import RefusedError, enrich, strip, watch
 from es_ake.cluster.transport import path
-from es_ake.worker.report import Monitor
-from tests.worker.support import command, documents, eventually, sentence, wrong_documents
+from tests.worker.support import command, documents, eventually, sentence, watching, wrong_documents
 
 TEXT = ["text"]
-
-
-@contextmanager
-def watching(cluster, index, fields=(), **settings):
-    stop, monitor = threading.Event(), Monitor()
-    with ThreadPoolExecutor(1) as thread:
-        running = thread.submit(watch, cluster, index, fields, stop=stop, monitor=monitor, interval=0.05, **settings)
-        try:
-            eventually(lambda: monitor.caught_up_at or running.done())
-            yield monitor
-        finally:
-            stop.set()
-            running.result()
 
 
 def test_new_edited_and_reindexed_documents_are_enriched(cluster, indices):
@@ -46,7 +29,7 @@ def test_an_idle_watcher_only_asks_for_statistics(indices, proxy, monkeypatch):
         eventually(lambda: all("_stats" in each.path for each in proxy.requests[-5:]))
         proxy.requests.clear()
         eventually(lambda: len(proxy.requests) > 5)
-    assert all("_stats" in each.path for each in proxy.requests)
+        assert all("_stats" in each.path for each in proxy.requests)
 
 
 def test_a_data_stream_is_followed_through_a_rollover(cluster, indices, data_stream):
