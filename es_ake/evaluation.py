@@ -55,7 +55,7 @@ class Scores(Struct, frozen=True):
         return cls(documents, _by_cutoff(cutoffs, micro.tolist()), _by_cutoff(cutoffs, macro.tolist()))
 
 
-class Tally:
+class F1Accumulator:
     """Scores documents one at a time, in constant memory."""
 
     def __init__(self, cutoffs: Sequence[int] = CUTOFFS) -> None:
@@ -94,7 +94,7 @@ def score(
     labels: Iterable[Iterable[str]], keywords: Iterable[Sequence[str]], cutoffs: Sequence[int] = CUTOFFS
 ) -> Scores:
     """Score parallel lists that have one entry a document."""
-    tally = Tally(cutoffs)
+    tally = F1Accumulator(cutoffs)
     for wanted, found in zip(labels, keywords, strict=True):
         tally.add(wanted, found)
     return tally.scores()

@@ -11,18 +11,19 @@ from typing import Any
 
 import numpy as np
 
+from es_ake.candidates.table import LookUp
 from es_ake.context import load_classifier
 from es_ake.errors import RefusedError
 from es_ake.methods import create_method
-from es_ake.methods.base import Checksummed, Matcher, Ranking
+from es_ake.methods.base import Checksummed, Ranking
+from es_ake.pipeline.curation import Curator
+from es_ake.pipeline.keywords import KeywordMaker
+from es_ake.pipeline.reading import Reader, Reading, in_groups, size_of
+from es_ake.pipeline.selection import select
+from es_ake.pipeline.vocabularies import Vocabularies
 from es_ake.profile import Profile
 from es_ake.results import Concept, Document, Keyword, Result
 from es_ake.settings import ExtractorSettings, home_folder
-from es_ake.stages.curation import Curator
-from es_ake.stages.keywords import KeywordMaker
-from es_ake.stages.matching import Vocabularies
-from es_ake.stages.reading import Reader, Reading, in_groups, size_of
-from es_ake.stages.selection import select
 from es_ake.text.batch import Batch
 from es_ake.text.clean import Cleaned
 from es_ake.vocabulary import installed
@@ -107,8 +108,8 @@ class Extractor:
         """Load the kernels, compiling them if need be. Call it before starting processes, so that only one compiles."""
         text = "Keyword extraction finds the topics of a document. Good keywords make good facets."
         self.extract(text)
-        if self.profile and self.profile.habits:
-            self._extract_group([text], [self.profile.habits.language])
+        if self.profile and self.profile.tag_model:
+            self._extract_group([text], [self.profile.tag_model.language])
 
     def readings(self, documents: Iterable[Document]) -> Iterator[Reading]:
         """Documents as token columns, for learning from. `places` count from the first document."""
@@ -118,7 +119,7 @@ class Extractor:
                 yield reading._replace(places=[done + place for place in reading.places])
             done += len(group)
 
-    def prepare(self, batch: Batch) -> tuple[list[tuple[str, ...]], Matcher]:
+    def prepare(self, batch: Batch) -> tuple[list[tuple[str, ...]], LookUp]:
         """Mask a batch's boilerplate. Returns its texts' contexts, and the look-up that those call for."""
         if self.profile is not None:
             self.profile.mask_boilerplate(batch)
@@ -142,7 +143,7 @@ class Extractor:
             [], skipped=f"it has {size_of(document):,} characters, and max_chars is {self.settings.max_chars:,}"
         )
 
-    def _keywords(self, batch: Batch, match: Matcher, cleaned: Sequence[Cleaned]) -> list[list[Keyword]]:
+    def _keywords(self, batch: Batch, match: LookUp, cleaned: Sequence[Cleaned]) -> list[list[Keyword]]:
         settings, curator = self.settings, self._curator(batch.language.code)
         curator.mask_blocked(batch)
         ranking = self.method.rank(batch, match, self._explain)

@@ -7,19 +7,19 @@ from typing import Any
 
 import numpy as np
 
+from es_ake.candidates.phrases import NONE
+from es_ake.candidates.table import Candidates
 from es_ake.errors import RefusedError
 from es_ake.extractor import Extractor
-from es_ake.kernels import Array
-from es_ake.methods.base import Shortlist
-from es_ake.methods.parts.phrase_lists import LONGEST_PHRASE, checked_pairs, locate
-from es_ake.methods.parts.steps import Recipe
+from es_ake.methods.unsupervised.common.phrase_lists import LONGEST_PHRASE, checked_pairs, locate
+from es_ake.methods.unsupervised.common.steps import Recipe
+from es_ake.numeric.jit import Array
+from es_ake.pipeline.reading import Reader, size_of
 from es_ake.results import Document
 from es_ake.settings import ExtractorSettings
-from es_ake.stages.reading import Reader, size_of
-from es_ake.text.batch import Batch
+from es_ake.text.batch import Batch, read_batch
 from es_ake.text.clean import clean
 from es_ake.text.keys import term_keys
-from es_ake.text.phrases import NONE
 
 _SETTINGS = ("context", "language", "max_chars", "classifier", "thesauri", "steps")
 
@@ -62,7 +62,7 @@ class Rescorer:
             wanted = [phrases[at] for at in places]
             found, [numbers] = locate(source, [wanted], min(_most_tokens(wanted, code), LONGEST_PHRASE))
             is_found = numbers != NONE
-            shortlist = Shortlist(source, found, numbers[is_found].astype(np.int32), np.array([0, is_found.sum()]))
+            shortlist = Candidates(source, found, numbers[is_found].astype(np.int32), np.array([0, is_found.sum()]))
             thesaurus, wikipedia = self._recipe.factors(match(shortlist))
             factors[places[is_found]] = self._recipe.fits(shortlist) * thesaurus * wikipedia
             missing: Array = places[~is_found]
@@ -70,7 +70,7 @@ class Rescorer:
 
         # A phrase that the document lacks is tagged on its own.
         if len(absent := judge(batch, np.arange(len(phrases)))):
-            judge(self._reader.batch([clean([phrases[at] for at in absent]).text], code), absent)
+            judge(read_batch([clean([phrases[at] for at in absent]).text], code), absent)
         return factors
 
 

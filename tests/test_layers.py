@@ -6,20 +6,17 @@ from itertools import combinations
 from pathlib import Path
 
 PACKAGE = Path(__file__).parents[1] / "es_ake"
-BASE = "errors arrays processes results shipped grouping kernels networks settings files"
+BASE = "errors processes results grouping numeric settings files"
+ENGINE = "text candidates vocabulary context profile methods pipeline extractor batches rescoring"
 # A part may import those that stand before it in one of these lines, and no others.
 ORDERS = [
-    f"{BASE} text vocabulary context profile methods stages extractor batches rescoring evaluation training worker cli",
+    f"{BASE} {ENGINE} evaluation training worker cli",
     "errors settings cluster worker cli __main__",
     "cluster search web cli",
     f"{BASE} search web cli __main__",
     "text search",
-    "methods.base methods.default methods.taught",
-    "methods.base methods.parts",
-    *(
-        f"methods.base methods.parts methods.{name}"
-        for name in "kpminer lexrank patternrank plugins rakun sifrank textrank yake".split()
-    ),
+    "methods.base methods.default methods.tuned",
+    "methods.base methods.unsupervised methods.plugins",
 ]
 ALLOWED = {(later, earlier) for order in ORDERS for earlier, later in combinations(order.split(), 2)}
 
@@ -60,6 +57,8 @@ def test_no_modules_import_each_other():
 
 
 def test_an_import_against_the_flow_is_noticed():
-    [imported] = imports_of("def late():\n    from es_ake.methods.taught.ranker import TaughtRanker")
-    assert is_allowed("training.profiles.teacher", imported)
-    assert not any(is_allowed(name, imported) for name in ("profile.habits", "methods.default.ranker", "cluster.bulk"))
+    [imported] = imports_of("def late():\n    from es_ake.methods.tuned.ranker import TunedRanker")
+    assert is_allowed("training.profiles.trainer", imported)
+    assert not any(
+        is_allowed(name, imported) for name in ("profile.tag_model", "methods.default.ranker", "cluster.bulk")
+    )

@@ -1,7 +1,7 @@
 import hashlib
 
 from es_ake.extractor import RESULTS_VERSION, Extractor
-from es_ake.shipped import DATA
+from es_ake.numeric.npz import DATA
 from tests.tagged import DOCUMENTS
 
 

@@ -42,7 +42,7 @@ def classify(
 ) -> None:
     """Print each document's contexts, best first."""
     from es_ake.context import load_classifier
-    from es_ake.stages.reading import Reader
+    from es_ake.pipeline.reading import Reader
 
     flags = given(classifier=classifier, language=language)
     settings = ExtractorSettings().updated(read_section(config, "extract") | flags)

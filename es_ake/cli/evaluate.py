@@ -121,9 +121,9 @@ def _score(
     cutoffs: list[int],
     counts: Counter[str],
 ) -> dict[str, "Scores"]:
-    from es_ake.evaluation import Tally
+    from es_ake.evaluation import F1Accumulator
 
-    tallies = {name: Tally(cutoffs) for name in extractors}
+    tallies = {name: F1Accumulator(cutoffs) for name in extractors}
     with Progress(f"Scoring {source}") as progress:
         for batch in batches(examples, lambda example: example.parts):
             documents = [example.parts for example in batch]

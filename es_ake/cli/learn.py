@@ -27,7 +27,8 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 _DEFAULT_OUTPUT = Path("es-ake.profile")
-_UNTAGGED_SAMPLE, _WHOLE_SAMPLE = 5000, 20
+_UNTAGGED_SAMPLE = 5000
+_WHOLE_SAMPLE = 20
 
 
 @with_option_groups
@@ -103,10 +104,10 @@ def _learn_index(
 def _records(cluster: "Cluster", index: str, fields: list[str], tags: str | None) -> Iterator[Record]:
     """A sample of all the documents, after one of those that have tags."""
     from es_ake.cluster.sample import sample_sources
-    from es_ake.training.profiles.learning import MOST_DOCUMENTS
+    from es_ake.training.profiles.learning import MAX_DOCUMENTS
 
     wanted = [*fields, *filter(None, [tags])]
-    tagged = sample_sources(cluster, index, wanted, MOST_DOCUMENTS, {"exists": {"field": tags}}) if tags else ()
+    tagged = sample_sources(cluster, index, wanted, MAX_DOCUMENTS, {"exists": {"field": tags}}) if tags else ()
     # A few come whole, so that a misspelt field can be told what it should be.
     whole = sample_sources(cluster, index, ["*"], _WHOLE_SAMPLE)
     for hit_id, source in chain(whole, tagged, sample_sources(cluster, index, wanted, _UNTAGGED_SAMPLE)):
@@ -142,7 +143,7 @@ def _learn(
         return learning.learn((parts for parts, _ in parts_and_tags()), earlier=earlier, **settings)
     firsts, seconds = tee(parts_and_tags())
     learned = learning.learn((parts for parts, _ in firsts), (own for _, own in seconds), **settings)
-    if learned.profile.habits is None:
+    if learned.profile.tag_model is None:
         log.info("Learning from the tags did not improve the keywords, so the profile keeps the default ranker.")
     elif settings.get("method", "default") != "default":
         log.warning("Only the default method uses the tuned ranker, and the method set is %s.", settings["method"])
@@ -160,7 +161,10 @@ def _report(learned: "Learned", destination: str, json: bool) -> None:
             "f1_before": learned.before,
             "f1_after": learned.after,
         }
-    facts |= {"tuned": profile.habits is not None, "implies_tags": bool(profile.habits and profile.habits.implies)}
+    facts |= {
+        "tuned": profile.tag_model is not None,
+        "implies_tags": bool(profile.tag_model and profile.tag_model.implies),
+    }
     if json:
         print_json(facts)
     else:

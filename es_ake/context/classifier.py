@@ -8,22 +8,22 @@ from typing import NamedTuple
 
 import numpy as np
 
-from es_ake.context.features import Bags, word_bags
-from es_ake.kernels import Array, kernel
+from es_ake.context.features import WordBags, word_bags
+from es_ake.numeric.jit import Array, kernel
 from es_ake.text.batch import Batch
 
-NONE = "none"
+NO_CONTEXT = "none"
 """The label of examples that belong to no context."""
 
-_MOST_CONTEXTS = 3
+_MAX_CONTEXTS = 3
 _RUNNER_UP_MARGIN = 1.5
 """A further context is kept if its log-odds are this close to the best one's."""
-_WORDS_FOR_FULL_LEAN = 50
+_WORDS_FOR_FULL_SHIFT = 50
 _BUCKET_BITS = 17
 _BUCKET_SHIFT = 32 - _BUCKET_BITS
 
 
-class Model(NamedTuple):
+class Weights(NamedTuple):
     """A context's log-odds against none are `bias + scale * sum(weights) / sqrt(words in the text)`."""
 
     words: Array
@@ -32,7 +32,7 @@ class Model(NamedTuple):
     """Bytes: a row a word, a column a context."""
     scale: Array
     bias: Array
-    lean: Array
+    prior_shift: Array
     """Added to the log-odds of a text with enough known words, and in part to a shorter one's."""
 
 
@@ -40,7 +40,7 @@ class Classifier:
     """Names the contexts of texts. A text's result does not depend on its batch."""
 
     def __init__(
-        self, names: Sequence[str], languages: Sequence[str], model: Model, files: Sequence[Path] = ()
+        self, names: Sequence[str], languages: Sequence[str], model: Weights, files: Sequence[Path] = ()
     ) -> None:
         self.names = tuple(names)
         self.languages = tuple(languages)
@@ -65,7 +65,7 @@ class Classifier:
             return [()] * len(batch.texts)
         return self.classify_bags(word_bags(batch))
 
-    def classify_bags(self, bags: Bags) -> list[tuple[str, ...]]:
+    def classify_bags(self, bags: WordBags) -> list[tuple[str, ...]]:
         """The same for texts that are already bags of words."""
         names = self.names
         chosen = _choose(_log_odds(*bags, self._buckets, self.model))
@@ -73,8 +73,8 @@ class Classifier:
 
 
 @kernel
-def _log_odds(words: Array, bounds: Array, buckets: Array, model: Model) -> Array:
-    known, weights, scale, bias, lean = model
+def _log_odds(words: Array, bounds: Array, buckets: Array, model: Weights) -> Array:
+    known, weights, scale, bias, prior_shift = model
     odds = np.zeros((len(bounds) - 1, len(bias)))
     for text in range(len(odds)):
         found = 0
@@ -90,17 +90,17 @@ def _log_odds(words: Array, bounds: Array, buckets: Array, model: Model) -> Arra
         root = np.sqrt(max(bounds[text + 1] - bounds[text], 1))
         for context in range(len(bias)):
             odds[text, context] = bias[context] + scale[context] * odds[text, context] / root
-            odds[text, context] += lean[context] * min(found / _WORDS_FOR_FULL_LEAN, 1.0)
+            odds[text, context] += prior_shift[context] * min(found / _WORDS_FOR_FULL_SHIFT, 1.0)
     return odds
 
 
 @kernel
 def _choose(odds: Array) -> Array:
     """Each text's context numbers, best first, filled up with -1. It overwrites `odds`."""
-    chosen = np.full((len(odds), _MOST_CONTEXTS), -1, np.int32)
+    chosen = np.full((len(odds), _MAX_CONTEXTS), -1, np.int32)
     for text in range(len(odds)):
         least = 0.0
-        for place in range(_MOST_CONTEXTS):
+        for place in range(_MAX_CONTEXTS):
             best = 0
             for context in range(odds.shape[1]):
                 best = context if odds[text, context] > odds[text, best] else best

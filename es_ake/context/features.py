@@ -8,9 +8,10 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from es_ake.kernels import Array, empty_slots, find_slot, kernel
+from es_ake.numeric.hashing import empty_slots, find_slot
+from es_ake.numeric.jit import Array, kernel
 from es_ake.text.batch import Batch
-from es_ake.text.roles import BY_TAG
+from es_ake.text.pos import BY_TAG
 from es_ake.text.words import words_with_keys
 
 _OPENING_TOKENS = 200
@@ -18,7 +19,7 @@ _SAMPLED_TOKENS = 600
 _MIX = np.uint64(0xD6E8FEB86659FD93)
 
 
-class Bags(NamedTuple):
+class WordBags(NamedTuple):
     """Text n has the words from bounds[n] up to bounds[n + 1]."""
 
     words: Array
@@ -30,11 +31,11 @@ class Bags(NamedTuple):
         return cls(np.concatenate(texts), np.cumsum([0, *map(len, texts)]))
 
 
-def word_bags(batch: Batch) -> Bags:
+def word_bags(batch: Batch) -> WordBags:
     """Each text's words, without boilerplate. A long text gives its opening and an even sample of the rest."""
     tokens = batch.tokens
-    hashes, bounds = _content_words(tokens.words, tokens.word_ids, tokens.uses, tokens.bounds)
-    return Bags(_shortened(hashes), bounds)
+    hashes, bounds = _content_words(tokens.words, tokens.word_ids, tokens.phrase_flags, tokens.bounds)
+    return WordBags(_shortened(hashes), bounds)
 
 
 def word_hashes(keys: Sequence[str]) -> Array:
@@ -48,7 +49,7 @@ def _shortened(hashes: Array) -> Array:
 
 
 @kernel
-def _content_words(words: Array, word_ids: Array, uses: Array, token_bounds: Array) -> tuple[Array, Array]:
+def _content_words(words: Array, word_ids: Array, phrase_flags: Array, token_bounds: Array) -> tuple[Array, Array]:
     hashes, bounds = np.empty(len(word_ids), np.uint64), np.zeros(len(token_bounds), np.int64)
     slots, written = empty_slots(_SAMPLED_TOKENS), 0
     mentions = np.zeros(len(slots), np.int16)
@@ -62,7 +63,7 @@ def _content_words(words: Array, word_ids: Array, uses: Array, token_bounds: Arr
                 step if step < _OPENING_TOKENS else _OPENING_TOKENS + int((step - _OPENING_TOKENS) * stride)
             )
             word = words[word_ids[token]]
-            if uses[token] and word.role == BY_TAG and word.key_hash:
+            if phrase_flags[token] and word.pos == BY_TAG and word.key_hash:
                 slot = find_slot(slots, word.key_hash)
                 slots[slot] = hashes[written] = word.key_hash
                 # Mentions 1, 2, 4, 8... count, so that repeating a word has a logarithmic effect.

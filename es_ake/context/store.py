@@ -6,24 +6,24 @@ from pathlib import Path
 
 import numpy as np
 
-from es_ake.arrays import Arrays
-from es_ake.context.classifier import NONE, Classifier, Model
+from es_ake.context.classifier import NO_CONTEXT, Classifier, Weights
 from es_ake.errors import RefusedError
 from es_ake.files import atomic_write
-from es_ake.shipped import DATA, pack, unpack
+from es_ake.numeric.npz import DATA, Arrays, pack, unpack
 
 FORMAT_VERSION = 1
 SHIPPED = DATA / "contexts.npz"
 MAX_CONTEXTS = 100
 
-_MOST_BYTES = 48 * 2**20
+_MAX_BYTES = 48 * 2**20
 _NAME = re.compile(r"\w[\w-]{0,63}")
 _SUFFIX = ".npz"
+_WEIGHT_ARRAYS = ("words", "weights", "scale", "bias", "lean")
 
 
 def is_context_name(name: str) -> bool:
     """Whether a context can have this name. `auto` and `none` mean something else to `--context`."""
-    return bool(_NAME.fullmatch(name)) and name not in (NONE, "auto")
+    return bool(_NAME.fullmatch(name)) and name not in (NO_CONTEXT, "auto")
 
 
 def classifier_path(name_or_path: str, home: Path) -> Path:
@@ -54,10 +54,11 @@ def save_classifier(classifier: Classifier, path: Path) -> None:
     with atomic_write(path) as file:
         np.savez(
             file,
+            allow_pickle=False,
             format=FORMAT_VERSION,
             names=pack(classifier.names),
             languages=pack(classifier.languages),
-            **classifier.model._asdict(),
+            **dict(zip(_WEIGHT_ARRAYS, classifier.model, strict=True)),
         )
 
 
@@ -77,10 +78,10 @@ def _shipped() -> Classifier:
     return Classifier(*_read(SHIPPED))
 
 
-def _read(path: Path) -> tuple[list[str], list[str], Model]:
+def _read(path: Path) -> tuple[list[str], list[str], Weights]:
     try:
         with path.open("rb") as file:
-            arrays = Arrays.from_bytes(file.read(_MOST_BYTES), _MOST_BYTES)
+            arrays = Arrays.from_bytes(file.read(_MAX_BYTES), _MAX_BYTES)
         if (version := int(arrays.checked("format", np.int64))) > FORMAT_VERSION:
             raise RefusedError(f"The classifier {path} has format {version}, from a later es-ake. Upgrade.")
         names, languages = (unpack(arrays.checked(name, np.uint8, None)) for name in ("names", "languages"))
@@ -90,7 +91,7 @@ def _read(path: Path) -> tuple[list[str], list[str], Model]:
         if (words[1:] <= words[:-1]).any():
             raise ValueError("its words are out of order")
         weights = arrays.checked("weights", np.int8, len(words), len(names))
-        scale, bias, lean = (arrays.checked(name, np.float32, len(names)) for name in ("scale", "bias", "lean"))
+        scale, bias, prior_shift = (arrays.checked(name, np.float32, len(names)) for name in _WEIGHT_ARRAYS[2:])
     except ValueError as error:
         raise RefusedError(f"The classifier {path} cannot be used: {error}. Copy it or train it again.") from error
-    return names, languages, Model(words, weights, scale, bias, lean)
+    return names, languages, Weights(words, weights, scale, bias, prior_shift)

@@ -15,23 +15,23 @@ if TYPE_CHECKING:
 
 BUILT_IN = {
     "default": "es_ake.methods.default.ranker:LearnedRanker",
-    "yake": "es_ake.methods.yake:Yake",
-    "kpminer": "es_ake.methods.kpminer:KPMiner",
-    "rakun": "es_ake.methods.rakun:RaKUn",
-    "lexrank": "es_ake.methods.lexrank:LexRank",
-    "sifrank": "es_ake.methods.sifrank:SIFRank",
-    "patternrank": "es_ake.methods.patternrank.ranker:PatternRank",
-    "textrank": "es_ake.methods.textrank.ranker:TextRank",
+    "yake": "es_ake.methods.unsupervised.yake:Yake",
+    "kpminer": "es_ake.methods.unsupervised.kpminer:KPMiner",
+    "rakun": "es_ake.methods.unsupervised.rakun:RaKUn",
+    "lexrank": "es_ake.methods.unsupervised.lexrank:LexRank",
+    "sifrank": "es_ake.methods.unsupervised.sifrank:SIFRank",
+    "patternrank": "es_ake.methods.unsupervised.patternrank.ranker:PatternRank",
+    "textrank": "es_ake.methods.unsupervised.textrank.ranker:TextRank",
 }
 ENTRY_POINT_GROUP = "es_ake.methods"
 
 
 def create_method(settings: ExtractorSettings, profile: "Profile | None", thesauri: Sequence["Vocabulary"]) -> "Method":
     """The method that the settings name. Another package cannot replace a built-in one."""
-    if settings.method == "default" and profile and profile.habits:
-        from es_ake.methods.taught.ranker import TaughtRanker
+    if settings.method == "default" and profile and profile.tag_model:
+        from es_ake.methods.tuned.ranker import TunedRanker
 
-        return TaughtRanker(settings, profile.tags, profile.habits, thesauri)
+        return TunedRanker(settings, profile.tags, profile.tag_model, thesauri)
     if settings.method in BUILT_IN:
         method: Method = resolve_name(BUILT_IN[settings.method])(settings, profile)
         return method

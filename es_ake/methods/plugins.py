@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from importlib.metadata import EntryPoint
 
 from es_ake.errors import RefusedError
-from es_ake.methods.parts.phrase_lists import PhraseListMethod
+from es_ake.methods.unsupervised.common.phrase_lists import PhraseListMethod
 from es_ake.profile import Profile
 from es_ake.settings import ExtractorSettings, Settings
 

@@ -9,16 +9,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from es_ake.kernels import HASH_BASE, Array, find_slot, inlined, kernel
+from es_ake.numeric.hashing import HASH_BASE, find_slot
+from es_ake.numeric.jit import Array, inlined, kernel
 from es_ake.text.batch import Tokens
-from es_ake.text.roles import CONTINUES, NUMERAL, OTHER, PARTICIPLE, THE, VERB, A
+from es_ake.text.pos import CONTINUES, NUMERAL, OTHER, PARTICIPLE, THE, VERB, A
 from es_ake.text.words import CAPITALISED, CONNECTOR, FUNCTION, HAS_DIGIT
 
 _SHINGLE = 4
 _EDGE = -1
-_LEAST_DOCUMENTS, _LEAST_SHARE = 5, 0.01
-_OWN_WORDS, _COMMONER_BY = 3, 2.5
-_CLAUSE_WORDS, _LINE_WORDS, _RUN_WORDS = 3, 6, 12
+_MIN_DOCUMENTS = 5
+_MIN_SHARE = 0.01
+_OWN_WORDS = 3
+_COMMONER_BY = 2.5
+_CLAUSE_WORDS = 3
+_LINE_WORDS = 6
+_RUN_WORDS = 12
 
 
 class Shingled(NamedTuple):
@@ -31,7 +36,9 @@ class Shingled(NamedTuple):
 def shingled(tokens: Tokens) -> list[Shingled]:
     """The shingles of each text."""
     items, shingles, bounds = _shingles(tokens)
-    is_content = (items != _EDGE) & (tokens.uses[items] & CONTINUES != 0) if len(tokens.uses) else items != _EDGE
+    is_content = (
+        (items != _EDGE) & (tokens.phrase_flags[items] & CONTINUES != 0) if len(tokens.phrase_flags) else items != _EDGE
+    )
     return [Shingled(shingles[start:end], is_content[start:end]) for start, end in pairwise(bounds)]
 
 
@@ -50,14 +57,14 @@ def find_boilerplate(texts: Sequence[Shingled]) -> Array:
         item_counts = np.lib.stride_tricks.sliding_window_view(shingle_counts, _SHINGLE).max(axis=1)
         own_count = np.sort(item_counts[text.is_content])[_OWN_WORDS - 1]
         votes[rows] += counts[rows] >= _COMMONER_BY * own_count
-    boilerplate: Array = known[(votes >= max(_LEAST_DOCUMENTS, _LEAST_SHARE * len(distinct))) & (known != 0)]
+    boilerplate: Array = known[(votes >= max(_MIN_DOCUMENTS, _MIN_SHARE * len(distinct))) & (known != 0)]
     return boilerplate
 
 
 @kernel
 def _shingles(tokens: Tokens) -> tuple[Array, Array, Array]:
     """Each item's token, the shingle that starts at it (0 near a text's end), and each text's bounds."""
-    words, word_ids, breaks, roles = tokens.words, tokens.word_ids, tokens.breaks, tokens.roles
+    words, word_ids, breaks, pos = tokens.words, tokens.word_ids, tokens.breaks, tokens.pos
     size = 2 * len(word_ids) + len(tokens.bounds)
     items, shingles = np.empty(size, np.int32), np.empty(size, np.uint64)
     bounds, count = np.zeros(len(tokens.bounds), np.int64), 0
@@ -70,7 +77,7 @@ def _shingles(tokens: Tokens) -> tuple[Array, Array, Array]:
                 items[count], shingles[count] = _EDGE, 1
                 count += is_edge
                 # Dates and reference numbers vary within a footer.
-                is_number = word.flags & HAS_DIGIT and (roles[token] == NUMERAL or roles[token] == OTHER)
+                is_number = word.flags & HAS_DIGIT and (pos[token] == NUMERAL or pos[token] == OTHER)
                 items[count], shingles[count] = token, np.uint64(2) if is_number else word.key_hash
                 count, is_edge = count + 1, False
         items[count], shingles[count] = _EDGE, 1
@@ -88,14 +95,14 @@ def _shingles(tokens: Tokens) -> tuple[Array, Array, Array]:
 def boilerplate_tokens(tokens: Tokens, slots: Array) -> Array:
     """The tokens that are boilerplate, given a table of its shingles."""
     items, shingles, _ = _shingles(tokens)
-    words, word_ids, roles = tokens.words, tokens.word_ids, tokens.roles
+    words, word_ids, pos = tokens.words, tokens.word_ids, tokens.pos
     is_masked = np.zeros(len(word_ids), np.bool_)
     start = end = 0
     for item in range(len(items) + 1):
         if item < len(items) and not (shingles[item] and slots[find_slot(slots, shingles[item])]):
             continue
         if item >= end:
-            first, last = _boilerplate_span(words, word_ids, roles, items, start, end)
+            first, last = _boilerplate_span(words, word_ids, pos, items, start, end)
             for masked in range(first, last):
                 if items[masked] != _EDGE:
                     is_masked[items[masked]] = True
@@ -105,9 +112,7 @@ def boilerplate_tokens(tokens: Tokens, slots: Array) -> Array:
 
 
 @inlined
-def _boilerplate_span(
-    words: Array, word_ids: Array, roles: Array, items: Array, start: int, end: int
-) -> tuple[int, int]:
+def _boilerplate_span(words: Array, word_ids: Array, pos: Array, items: Array, start: int, end: int) -> tuple[int, int]:
     """The part of a repeated run that is whole sentences, since a common name or topic is repeated too.
 
     A capital letter also opens a sentence, because titles often have no full stop.
@@ -122,10 +127,10 @@ def _boilerplate_span(
     count, is_clause = 0, False
     for item in range(first, last):
         if items[item] != _EDGE:
-            role, flags = roles[items[item]], words[word_ids[items[item]]].flags
+            part, flags = pos[items[item]], words[word_ids[items[item]]].flags
             count += 1
-            is_clause |= role in (VERB, PARTICIPLE) or (
-                flags & (FUNCTION | CONNECTOR) == FUNCTION and not THE <= role <= A
+            is_clause |= part in (VERB, PARTICIPLE) or (
+                flags & (FUNCTION | CONNECTOR) == FUNCTION and not THE <= part <= A
             )
     is_line = first < last and items[first] == _EDGE and items[last - 1] == _EDGE
     if count >= (_CLAUSE_WORDS if is_clause else _LINE_WORDS if is_line else _RUN_WORDS):

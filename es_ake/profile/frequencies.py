@@ -7,10 +7,11 @@ from typing import Literal, Self
 
 import numpy as np
 
-from es_ake.arrays import Arrays
-from es_ake.kernels import Array, positions_of, slots_of
+from es_ake.numeric.hashing import positions_of, slots_of
+from es_ake.numeric.jit import Array
+from es_ake.numeric.npz import Arrays
 
-_MOST_PHRASES = 150_000
+_MAX_PHRASES = 150_000
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ class Frequencies:
             np.concatenate([part["hash"] for part in records]), return_inverse=True, return_counts=True
         )
         mentions = np.bincount(places, np.concatenate([part["count"] for part in records]), len(hashes))
-        kept = np.argsort(-documents, kind="stable")[: min(_MOST_PHRASES, int((documents > 1).sum()))]
+        kept = np.argsort(-documents, kind="stable")[: min(_MAX_PHRASES, int((documents > 1).sum()))]
         return cls(hashes[kept], documents[kept].astype(np.int32), mentions[kept].astype(np.int32))
 
     @classmethod

@@ -10,13 +10,14 @@ from typing import Self
 
 import numpy as np
 
-from es_ake.arrays import Arrays
 from es_ake.errors import RefusedError
 from es_ake.files import atomic_write
-from es_ake.kernels import Array, slots_of
+from es_ake.numeric.hashing import slots_of
+from es_ake.numeric.jit import Array
+from es_ake.numeric.npz import Arrays
 from es_ake.profile.boilerplate import boilerplate_tokens
 from es_ake.profile.frequencies import Frequencies
-from es_ake.profile.habits import Habits
+from es_ake.profile.tag_model import TagModel
 from es_ake.profile.tags import read_tags
 from es_ake.text.batch import Batch
 
@@ -39,7 +40,7 @@ class Profile:
         self._boilerplate = arrays.checked("boilerplate", np.uint64, None)
         self.tags = read_tags(arrays) if "tags" in arrays else {}
         """The learned tags in their usual spellings, commonest first, and how many documents had each."""
-        self.habits = Habits.read(arrays, len(self.tags)) if self.tags and "habit_language" in arrays else None
+        self.tag_model = TagModel.read(arrays, len(self.tags)) if self.tags and "habit_language" in arrays else None
         """None unless learning from tags helped."""
 
     @classmethod

@@ -2,11 +2,10 @@
 
 import numpy as np
 
-from es_ake.arrays import Arrays
-from es_ake.kernels import Array
-from es_ake.shipped import pack, unpack
+from es_ake.numeric.jit import Array
+from es_ake.numeric.npz import Arrays, pack, unpack
 
-MOST_TAGS = 100_000
+MAX_TAGS = 100_000
 _LONGEST_TAG = 120
 
 
@@ -23,8 +22,8 @@ def tag_arrays(tags: dict[str, int]) -> dict[str, Array]:
 def read_tags(arrays: Arrays) -> dict[str, int]:
     """A profile's tags and their counts."""
     packed = arrays.checked("tags", np.uint8, None)
-    if np.count_nonzero(packed == ord("\n")) >= MOST_TAGS:
-        raise ValueError(f"it has more than {MOST_TAGS:,} tags")
+    if np.count_nonzero(packed == ord("\n")) >= MAX_TAGS:
+        raise ValueError(f"it has more than {MAX_TAGS:,} tags")
     spellings = unpack(packed)
     counts = arrays.checked("tag_counts", np.int32, len(spellings))
     if not all(map(is_usable_tag, spellings)) or len(set(spellings)) < len(spellings) or (counts < 1).any():

@@ -1,47 +1,34 @@
 """A batch of texts as integer columns, a row a token."""
 
+import threading
 from collections.abc import Sequence
-from typing import NamedTuple, Protocol
+from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
-from es_ake.kernels import Array
+from es_ake.numeric.jit import Array
 from es_ake.text.characters import code_points
+from es_ake.text.languages import language_for
+from es_ake.text.languages.base import Language
 from es_ake.text.tokeniser import PADDING
-from es_ake.text.words import Describer, WordTable, phrase_keys
+from es_ake.text.words import WordTable, phrase_keys
 
-
-class Language(Describer, Protocol):
-    """What differs by language."""
-
-    code: str
-    longest_phrase: int
-    """The most tokens that the default method puts in a keyword."""
-    traits: Array
-    """A row of es_ake.text.lexicon's trait columns for each row that `describe` can name."""
-    vectors: Array
-    """Word vectors for the first of those rows. Row 0 is all zeros."""
-
-    def tokenise(self, chars: Array, text_starts: Array, text_ends: Array) -> tuple[Array, ...]:
-        """The columns that es_ake.text.tokeniser gives."""
-
-    def parse(self, table: Array, word_ids: Array, breaks: Array) -> tuple[Array, Array]:
-        """Each token's role and uses, which es_ake.text.roles lists."""
+_MAX_WORD_TABLES = 32
+_word_tables_lock = threading.Lock()
 
 
 class Tokens(NamedTuple):
-    """The columns that kernels read."""
+    """The columns that kernels read. The last four have a row for each token."""
 
-    words: Array
-    """The word table's records, by word id."""
-    key_bytes: Array
-    traits: Array
-    bounds: Array
-    """Text n has the tokens from bounds[n] up to bounds[n + 1]."""
-    word_ids: Array
-    breaks: Array
-    roles: Array
-    uses: Array
+    words: Array  # WORD (words): the word table, by word id
+    key_bytes: Array  # uint8: the words' keys in UTF-8
+    lexical_attrs: Array  # uint8 (lexicon rows, 6)
+    bounds: Array  # int64 (texts + 1): text n has the tokens from bounds[n] up to bounds[n + 1]
+    word_ids: Array  # int32
+    breaks: Array  # uint8: what comes before the token, as es_ake.text.tokeniser lists
+    pos: Array  # uint8: its part of speech, as es_ake.text.pos lists
+    phrase_flags: Array  # uint8: the places in a phrase that it may take, likewise
 
 
 def key_lengths(tokens: Tokens) -> Array:
@@ -50,15 +37,11 @@ def key_lengths(tokens: Tokens) -> Array:
     return lengths
 
 
-def texts_of(bounds: Array) -> Array:
-    """The number of each row's text."""
-    return np.arange(len(bounds) - 1).repeat(bounds[1:] - bounds[:-1])
-
-
 class Batch:
     """Cleaned texts of one language, tokenised and tagged."""
 
-    def __init__(self, texts: Sequence[str], language: Language, table: WordTable) -> None:
+    def __init__(self, texts: Sequence[str], language: Language, table: WordTable | None = None) -> None:
+        table = table or WordTable(language)
         self.texts, self.language = texts, language
         self.chars = code_points(PADDING.join(["", *texts, ""]))
         lengths = np.fromiter(map(len, texts), np.int64, len(texts))
@@ -67,10 +50,12 @@ class Batch:
         """Where each text is in `chars`, which `starts` and `ends` count in."""
         self.starts, self.ends, breaks, noise, bounds = language.tokenise(self.chars, self.text_starts, text_ends)
         word_ids = table.intern(self.chars, self.starts, self.ends, noise)
-        roles, uses = language.parse(table.words, word_ids, breaks)
-        self.tokens = Tokens(table.words, table.key_bytes, language.traits, bounds, word_ids, breaks, roles, uses)
-        self.is_masked = np.zeros(len(uses), np.bool_)
-        """Which tokens are boilerplate or blocked. Uses do not tell, since verbs have none either."""
+        pos, phrase_flags = language.parse(table.words, word_ids, breaks)
+        self.tokens = Tokens(
+            table.words, table.key_bytes, language.lexical_attrs, bounds, word_ids, breaks, pos, phrase_flags
+        )
+        self.is_masked = np.zeros(len(phrase_flags), np.bool_)
+        """Which tokens are boilerplate or blocked. A verb has no phrase flags either, but is not masked."""
 
     def key_lines(self, starts: Array, lengths: Array) -> Array:
         """The keys of the phrases that start at these tokens and are this many tokens long: UTF-8, a line each."""
@@ -78,4 +63,16 @@ class Batch:
 
     def mask(self, tokens: Array | slice) -> None:
         """Keep these tokens out of every phrase."""
-        self.tokens.uses[tokens], self.is_masked[tokens] = 0, True
+        self.tokens.phrase_flags[tokens], self.is_masked[tokens] = 0, True
+
+
+def read_batch(texts: Sequence[str], code: str) -> Batch:
+    """Cleaned texts, read as one language with the process's word table, which forked workers inherit."""
+    with _word_tables_lock:
+        return Batch(texts, *_shared(code))
+
+
+@lru_cache(_MAX_WORD_TABLES)
+def _shared(code: str) -> tuple[Language, WordTable]:
+    language = language_for(code)
+    return language, WordTable(language, preload=True)

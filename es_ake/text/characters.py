@@ -4,7 +4,7 @@ import unicodedata
 
 import numpy as np
 
-from es_ake.kernels import Array
+from es_ake.numeric.jit import Array
 
 UNSEEN, SPACE, NEWLINE, SYMBOL, DIGIT, LOWER, UPPER = range(7)
 """LOWER is any letter or mark that is not a capital. Classes from DIGIT up make words."""

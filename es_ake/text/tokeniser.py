@@ -6,7 +6,7 @@ token of noise.
 
 import numpy as np
 
-from es_ake.kernels import Array, inlined, kernel
+from es_ake.numeric.jit import Array, inlined, kernel
 from es_ake.text.characters import DIGIT, LOWER, NEWLINE, SPACE, SYMBOL, UPPER
 
 NO_BREAK, SENTENCE, LINE, PARAGRAPH = range(4)

@@ -7,41 +7,38 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from es_ake.kernels import HASH_BASE, Array, empty_slots, find_slot, inlined, kernel
+from es_ake.numeric.hashing import HASH_BASE, empty_slots, find_slot
+from es_ake.numeric.jit import Array, inlined, kernel
 from es_ake.text.characters import code_points, text_of
 
 # The bits of a word's `flags`.
-(
-    FUNCTION,
-    CONNECTOR,
-    VAGUE,
-    VAGUE_ALONE,
-    CUE,
-    FOREIGN,
-    CAPITALISED,
-    ALL_CAPITALS,
-    INNER_CAPITALS,
-    HAS_DIGIT,
-    HYPHENATED,
-    INFLECTED,
-    UNLISTED,
-    ENDS_IN_ING,
-    ENDS_IN_ED,
-    ONE_LETTER,
-) = (1 << bit for bit in range(16))
+FUNCTION = 1 << 0
+CONNECTOR = 1 << 1  # may stand inside a phrase, as "of" does
+VAGUE = 1 << 2  # opens no phrase
+VAGUE_ALONE = 1 << 3  # is no phrase by itself
+KEYWORD_HEADING = 1 << 4  # such as "Keywords"
+FOREIGN = 1 << 5  # a function word of another language
+CAPITALISED = 1 << 6  # as a name is; an ordinary German noun is not
+ALL_CAPITALS = 1 << 7
+INNER_CAPITALS = 1 << 8
+HAS_DIGIT = 1 << 9
+HYPHENATED = 1 << 10
+INFLECTED = 1 << 11
+UNLISTED = 1 << 12  # not in the lexicon
+ENDS_IN_ING = 1 << 13
+ENDS_IN_ED = 1 << 14
+ONE_LETTER = 1 << 15
+UPPER_INITIAL = 1 << 16  # starts with a capital for any reason; set only in languages that have no tagger
 
 DESCRIPTION = np.dtype(
     [
         ("flags", np.int32),
-        ("role", np.int32),  # one of es_ake.text.roles where the word alone decides it
+        ("pos", np.int32),  # one of es_ake.text.pos where the word alone decides it
         ("first_row", np.int32),  # the lexicon rows of its first and last piece
         ("last_row", np.int32),
         ("stem", np.int32),  # shared by words of one stem; 0 if only the key tells
-        ("settled_tag", np.int32),
-        ("suffix", np.int32),  # these four are the tagger's numbers
-        ("initial", np.int32),
-        ("normal", np.int32),
-        ("normal_suffix", np.int32),
+        ("word_class", np.int32),  # what the word alone tells its language's `parse`, in that language's numbers
+        ("tagger_ids", np.int32, (4,)),  # its language's tagger's numbers for it, if there is one
     ]
 )
 WORD = np.dtype(
@@ -51,23 +48,16 @@ WORD = np.dtype(
         ("key_end", np.int32),
         ("key_hash", np.uint64),  # blind to spaces, so that "data set", "data-set" and "dataset" meet
         ("key_shift", np.uint64),  # a phrase's hash is multiplied by this before the word's is added
-        ("family", np.uint64),  # the hash of its stem
+        ("stem_hash", np.uint64),  # the hash of its stem
     ]
 )
 NOISE_WORD = "\ufffc"
 """Stands for every address and blob, so that they do not fill the table."""
 
 _CAPACITY = 2**18
-_PACKED_DESCRIPTION = struct.Struct("i" * len(DESCRIPTION.descr))
+_PACKED_DESCRIPTION = struct.Struct("i" * (DESCRIPTION.itemsize // 4))
 _NEWLINE, _SPACE = map(ord, "\n ")
 _NOISE_POINT = ord(NOISE_WORD)
-
-
-class Describer(Protocol):
-    """The part of a language that knows single words."""
-
-    def describe(self, word: str) -> tuple[str, tuple[int, ...]]:
-        """A word's key, and its DESCRIPTION."""
 
 
 class Described(NamedTuple):
@@ -80,6 +70,16 @@ class Described(NamedTuple):
     """A row of DESCRIPTION's numbers for each."""
 
 
+class Describer(Protocol):
+    """The part of a language that knows single words."""
+
+    def describe(self, word: str) -> tuple[str, tuple[int, ...]]:
+        """A word's key, and the numbers of its DESCRIPTION."""
+
+    def common_words(self) -> Described | None:
+        """What `describe` gives for the commonest spellings, if that was worked out in advance."""
+
+
 def describe_all(describer: Describer, spellings: list[str]) -> Described:
     """Describe several words."""
     keys, descriptions = zip(*map(describer.describe, spellings), strict=True)
@@ -88,11 +88,11 @@ def describe_all(describer: Describer, spellings: list[str]) -> Described:
 
 
 class WordTable:
-    """Numbers the spellings that it meets. When full it starts afresh in new arrays, and leaves the old ones alone."""
+    """A WORD for each spelling met so far. When full it starts afresh in new arrays, and leaves the old ones alone."""
 
-    def __init__(self, describer: Describer, common: Described | None = None) -> None:
-        """`common` words start in the table, because describing a word costs as much as extracting from five."""
-        self._describer, self._common = describer, common
+    def __init__(self, describer: Describer, preload: bool = False) -> None:
+        """`preload` starts with the common words, since describing a word costs as much as extracting from five."""
+        self._describer, self._common = describer, describer.common_words() if preload else None
         self._reset(_CAPACITY)
 
     def _reset(self, capacity: int) -> None:
@@ -146,6 +146,13 @@ def words_with_keys(keys: Sequence[str]) -> Array:
     return words
 
 
+def key_hashes(keys: Sequence[str]) -> Array:
+    """The uint64 hash of each phrase key, which is also what its words' `key_hash`es combine to."""
+    words = words_with_keys(keys)
+    hashes: Array = HASH_BASE * words["key_shift"] + words["key_hash"]
+    return hashes
+
+
 @inlined
 def is_foreign_sentence(foreign: int, native: int) -> bool:
     """Whether a sentence is in another language, by its counts of foreign and native function words."""
@@ -188,7 +195,7 @@ def hash_keys(words: Array, key_bytes: Array, position: int) -> None:
                 hashed, shift = hashed * HASH_BASE + np.uint64(key_bytes[position]), shift * HASH_BASE
             position += 1
         word.key_end, word.key_hash, word.key_shift = position, hashed, shift
-        word.family = np.uint64(word.stem) << np.uint64(8) if word.stem else hashed | np.uint64(1)
+        word.stem_hash = np.uint64(word.stem) << np.uint64(8) if word.stem else hashed | np.uint64(1)
         position += 1
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from es_ake.kernels import Array
+from es_ake.numeric.jit import Array
 
 _SQUARES_KEPT = 0.99
 

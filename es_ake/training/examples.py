@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from es_ake.candidates.table import Candidates
 from es_ake.evaluation import stemmed
-from es_ake.kernels import Array
-from es_ake.methods.base import Shortlist
+from es_ake.numeric.jit import Array
 from es_ake.results import Document
-from es_ake.training.descent import Example
+from es_ake.training.optimise import Example
 
 
 class Labelled(NamedTuple):
@@ -20,7 +20,7 @@ class Labelled(NamedTuple):
     keywords: Sequence[str]
 
 
-def labels_of(shortlist: Shortlist, documents: Sequence[Labelled]) -> Array:
+def labels_of(shortlist: Candidates, documents: Sequence[Labelled]) -> Array:
     """Which rows the evaluation would count as right, given the batch's documents."""
     wanted = [set(map(stemmed, document.keywords)) for document in documents]
     wordings = shortlist.wordings(np.arange(len(shortlist.members)))[0]

@@ -5,20 +5,20 @@ from typing import NamedTuple
 
 import numpy as np
 
+from es_ake.candidates.phrases import find_phrases
+from es_ake.candidates.table import Candidates, LookUp, Matches
 from es_ake.extractor import Extractor
-from es_ake.kernels import Array
-from es_ake.methods.base import Matcher, Matches, Shortlist
-from es_ake.methods.default.columns import SURFACE_FEATURES
-from es_ake.methods.default.meaning import COLUMN, FEATURES
-from es_ake.methods.default.ranker import IN_THESAURUS, SIGNALS, Model, screen, signals
-from es_ake.methods.default.surface import surface_features
-from es_ake.networks import Layers
+from es_ake.methods.default.features.embeddings import COLUMN, FEATURES
+from es_ake.methods.default.features.schema import SURFACE_FEATURES
+from es_ake.methods.default.features.surface import surface_features
+from es_ake.methods.default.ranker import IN_THESAURUS, SIGNALS, RankerModel, screen, signals
+from es_ake.numeric.jit import Array
+from es_ake.numeric.mlp import Layers
 from es_ake.text.batch import Batch
-from es_ake.text.phrases import find_phrases
-from es_ake.training.descent import Example, Schedule, fit, random_layers
 from es_ake.training.examples import Labelled, labels_of, split_examples
+from es_ake.training.optimise import Example, TrainConfig, fit, random_layers
 
-_Rows = tuple[Shortlist, Array, Array]
+_Rows = tuple[Candidates, Array, Array]
 _STRAY_WIKIPEDIA_MATCHES = 0.03
 
 
@@ -27,8 +27,8 @@ class Hyperparameters(NamedTuple):
 
     screen_units: tuple[int, ...] = (32,)
     rank_units: tuple[int, ...] = (80, 32)
-    screen: Schedule = Schedule(steps=800, learning_rate=1e-2, weight_decay=0.02, dropout=0)
-    rank: Schedule = Schedule(
+    screen: TrainConfig = TrainConfig(steps=800, learning_rate=1e-2, weight_decay=0.02, dropout=0)
+    rank: TrainConfig = TrainConfig(
         steps=4800, weight_decay=0.5, dropout=0.15, noise=0.3, noisy_columns=slice(COLUMN["phrase 0"], None)
     )
     """Longer fitting scores better on the training collections, and worse on any other."""
@@ -39,7 +39,7 @@ class Hyperparameters(NamedTuple):
 
 def train(
     documents: Sequence[Labelled], weights: Array, extractor: Extractor, chosen: Hyperparameters, seed: int
-) -> Model:
+) -> RankerModel:
     """Fit both networks. A document's weight is its share of the training."""
     generator = np.random.default_rng(seed)
     start = random_layers([len(SURFACE_FEATURES), *chosen.screen_units, 1], generator)
@@ -51,11 +51,11 @@ def train(
     ranking = fit(start, examples, chances, chosen.rank, generator)
     _, output_biases = ranking[-1]
     output_biases[1 + IN_THESAURUS] += chosen.thesaurus_bonus
-    return Model(screening, ranking)
+    return RankerModel(screening, ranking)
 
 
 def gather(
-    documents: Sequence[Labelled], weights: Array, extractor: Extractor, rows_of: Callable[[Batch, Matcher], _Rows]
+    documents: Sequence[Labelled], weights: Array, extractor: Extractor, rows_of: Callable[[Batch, LookUp], _Rows]
 ) -> tuple[list[Example], Array]:
     """An example for each document that has a phrase, and its weight."""
     examples, chances = [], []
@@ -70,17 +70,17 @@ def gather(
     return examples, np.array(chances)
 
 
-def all_candidates(batch: Batch, match: Matcher) -> _Rows:
+def all_candidates(batch: Batch, match: LookUp) -> _Rows:
     """The rows that screening sees, which has no signals."""
     phrases = find_phrases(batch.tokens, batch.language.longest_phrase)
     members, bounds, features = surface_features(batch.tokens, phrases)
-    return Shortlist(batch, phrases, members, bounds), features, np.zeros((1, len(members), 0), np.float32)
+    return Candidates(batch, phrases, members, bounds), features, np.zeros((1, len(members), 0), np.float32)
 
 
-def shortlisted(screening: Layers, generator: np.random.Generator) -> Callable[[Batch, Matcher], _Rows]:
+def shortlisted(screening: Layers, generator: np.random.Generator) -> Callable[[Batch, LookUp], _Rows]:
     """The rows that ranking sees, with their signals under each way of having vocabularies installed."""
 
-    def rows_of(batch: Batch, match: Matcher) -> _Rows:
+    def rows_of(batch: Batch, match: LookUp) -> _Rows:
         shortlist, features = screen(batch, screening)
         installations = _installations(match(shortlist), generator)
         return shortlist, features, np.stack([signals(matches, shortlist.bounds) for matches in installations])

@@ -14,6 +14,7 @@ import msgspec
 from es_ake.errors import RefusedError
 from es_ake.files import FileError, Stream, open_streams
 from es_ake.text.keys import KEY_VERSION
+from es_ake.vocabulary.bloom import build_bloom
 from es_ake.vocabulary.catalog import (
     BUILT_IN_CONTEXTS,
     WIKIPEDIA,
@@ -24,10 +25,9 @@ from es_ake.vocabulary.catalog import (
 )
 from es_ake.vocabulary.container import Manifest, write_container
 from es_ake.vocabulary.formats import reader_for, titles
-from es_ake.vocabulary.mapped import Vocabulary
-from es_ake.vocabulary.sieve import build_sieve
 from es_ake.vocabulary.term_lists import read_term_list
 from es_ake.vocabulary.thesaurus import Thesaurus, compile_thesaurus
+from es_ake.vocabulary.vocabulary import Vocabulary
 
 log = logging.getLogger(__name__)
 
@@ -73,7 +73,7 @@ def build_vocabulary(
         raise RefusedError(f"{path} has no terms in the language {language!r}. Check the file and --language.")
 
     target = vocabulary_path(home, name)
-    arrays = {**arrays, "sieve": build_sieve(trie)}
+    arrays = {**arrays, "sieve": build_bloom(trie)}
     write_container(target, Manifest(kind, language, contexts, KEY_VERSION, digest.hexdigest()), trie, arrays)
     return Vocabulary(target)
 

@@ -117,7 +117,7 @@ def _table_entries(stream: Stream) -> Iterator[tuple[int, Entry]]:
     by_role = itemgetter(*(column_of.get(role, -1) for role in _COLUMNS))
     for row in rows:
         if row.cells != header.cells:
-            # A role without a column takes the empty cell that is added here.
+            # A part of speech without a column takes the empty cell that is added here.
             label, concept, flag, *lists = by_role([*cells_under(stream, names, row), ""])
             preferred = _TRUTHS.get(flag.strip().lower()) if "pref" in column_of else None
             if not label.strip():

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from es_ake.errors import RefusedError
 from es_ake.text.keys import term_key
 from es_ake.vocabulary.labels import label_fault, phrasings, tidy
-from es_ake.vocabulary.mapped import reachable
+from es_ake.vocabulary.vocabulary import reachable
 
 log = logging.getLogger(__name__)
 

@@ -10,9 +10,9 @@ import time
 from pathlib import Path
 
 from es_ake.context import Classifier, load_classifier
-from es_ake.context.classifier import NONE
+from es_ake.context.classifier import NO_CONTEXT
+from es_ake.pipeline.reading import Reader, in_groups
 from es_ake.settings import ExtractorSettings
-from es_ake.stages.reading import Reader, in_groups
 from es_ake.training.contexts.learning import count_right
 from scripts.benchmarks.report import print_table
 from scripts.keyword_sets import read_set
@@ -36,7 +36,7 @@ def route(classifier: Classifier, keyword_sets: Path, name: str) -> tuple[float,
             start = time.thread_time()
             found += classifier.classify(reading.batch)
             seconds += time.thread_time() - start
-    right = sum((*contexts, NONE)[0] == EXPECTED[name] for contexts in found)
+    right = sum((*contexts, NO_CONTEXT)[0] == EXPECTED[name] for contexts in found)
     several = sum(len(contexts) > 1 for contexts in found)
     return 100 * right / len(texts), 100 * several / len(texts), 1e6 * seconds / len(texts)
 

@@ -14,16 +14,17 @@ from pathlib import Path
 import psutil
 
 from es_ake import Extractor
-from es_ake.stages.reading import Reader, in_groups
+from es_ake.pipeline.reading import in_groups
+from es_ake.text.batch import read_batch
 from scripts.benchmarks.report import print_table
 from scripts.benchmarks.timing import in_new_process, seconds_to_exhaust
 from scripts.keyword_sets import ENGLISH_SETS, read_set
 
 
 def tagging(texts: list[str]) -> Iterator[list[object]]:
-    reader, words = Reader("en", 10**8), sum(len(text.split()) for text in texts)
+    words = sum(len(text.split()) for text in texts)
     for state in ("new to the process", "seen before"):
-        seconds = seconds_to_exhaust(reader.batch(group, "en") for group in in_groups(texts))
+        seconds = seconds_to_exhaust(read_batch(group, "en") for group in in_groups(texts))
         yield [state, int(round(words / seconds, -4))]
 
 

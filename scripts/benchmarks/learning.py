@@ -49,7 +49,7 @@ def measure(folder: Path, name: str) -> list:
     )
     in_batches = speed_kept(lambda: default.extract_many(texts), lambda: tuned.extract_many(texts))
     one_by_one = speed_kept(lambda: map(default.extract, texts), lambda: map(tuned.extract, texts))
-    kind = "default" if not profile.habits else "tuned, implies" if profile.habits.implies else "tuned"
+    kind = "default" if not profile.tag_model else "tuned, implies" if profile.tag_model.implies else "tuned"
     return [name, before, after, gain(before, after), kind, count, learning, in_batches, one_by_one]
 
 

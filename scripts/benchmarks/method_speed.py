@@ -14,7 +14,7 @@ from pathlib import Path
 import numpy as np
 
 from es_ake import Extractor
-from es_ake.methods.base import Shortlist
+from es_ake.candidates.table import Candidates
 from scripts.benchmarks.peers import PEERS
 from scripts.benchmarks.recipes import sample
 from scripts.benchmarks.report import print_table
@@ -40,7 +40,7 @@ def plain_patternrank(texts: Iterable[str], extractor: Extractor, tokenizer, ses
     for _, _, batch in extractor.readings(texts):
         phrases = extractor.method.find(batch)
         rows = np.arange(len(phrases.records))
-        wordings = Shortlist(batch, phrases, rows, phrases.bounds).wordings(rows)[0]
+        wordings = Candidates(batch, phrases, rows, phrases.bounds).wordings(rows)[0]
         for text, start, end in zip(batch.texts, phrases.bounds, phrases.bounds[1:], strict=False):
             yield np.argsort(-embed(wordings[start:end]) @ embed([text])[0])[:10] if end > start else []
 
@@ -53,8 +53,8 @@ def runner(name: str) -> Callable[[list[str]], Iterable[object]]:
     import onnxruntime
     from tokenizers import Tokenizer
 
-    from es_ake.methods.patternrank.encoder import model_file
-    from es_ake.methods.patternrank.ranker import Options
+    from es_ake.methods.unsupervised.patternrank.encoder import model_file
+    from es_ake.methods.unsupervised.patternrank.ranker import Options
 
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from es_ake import Extractor
 from es_ake.evaluation import f1_at
-from es_ake.methods.default.ranker import LearnedRanker
+from es_ake.methods.default.ranker import DefaultRanker
 from scripts.benchmarks.peers import PEERS, Peer
 from scripts.benchmarks.report import print_table
 from scripts.keyword_sets import ENGLISH_SETS, FAMILIES, read_set
@@ -42,7 +42,7 @@ def left_out(folder: Path) -> dict[str, Keywords]:
         unseen = (*names, EXTRA_SET) if family == "the rest" else names
         model = train_on(folder, [name for name in TRAINING_SETS if name not in unseen], seed=0)
         extractor = Extractor()
-        extractor.method = LearnedRanker(extractor.settings, None, model)
+        extractor.method = DefaultRanker(extractor.settings, None, model)
         extractors |= dict.fromkeys(names, partial(ours, extractor))
     return extractors
 

@@ -8,9 +8,9 @@ import numpy as np
 from es_ake.evaluation import Scores, score, stemmed
 from es_ake.extractor import Extractor
 from es_ake.methods.base import Overlaps
-from es_ake.methods.parts.steps import Recipe
+from es_ake.methods.unsupervised.common.steps import Recipe
+from es_ake.pipeline.selection import select
 from es_ake.settings import Steps
-from es_ake.stages.selection import select
 
 SLOTS = 10
 NO_STEPS = Steps(pos=False, thesaurus=False, wikipedia=False)

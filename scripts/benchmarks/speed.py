@@ -29,8 +29,10 @@ WARM_UP = (
 )
 FOREIGN_WARM_UP = "I pannelli solari trasformano la luce del sole in energia elettrica per le nostre case."
 """The code for other languages loads on demand. The peers' loading is not timed either."""
-REPORT_CHARACTERS, MOST_PAGES = 2_000_000, 300
-BATCHES, SINGLE_CALLS = "es-ake", "one call each"
+REPORT_CHARACTERS = 2_000_000
+MAX_PAGES = 300
+BATCHES = "es-ake"
+SINGLE_CALLS = "one call each"
 
 
 def inputs(sets: Path, html: Path | None, markdown: Path | None) -> Iterator[tuple[str, list[str]]]:
@@ -43,7 +45,7 @@ def inputs(sets: Path, html: Path | None, markdown: Path | None) -> Iterator[tup
     yield "a 2 MB report", ["\n\n".join(texts("fao780"))[:REPORT_CHARACTERS]]
     for kind, folder, pattern in (("HTML", html, "*.html"), ("Markdown", markdown, "*.md")):
         if folder:
-            yield kind, [path.read_text(encoding="utf-8") for path in sorted(folder.rglob(pattern))[:MOST_PAGES]]
+            yield kind, [path.read_text(encoding="utf-8") for path in sorted(folder.rglob(pattern))[:MAX_PAGES]]
 
 
 def without_tags(page: str) -> str:

@@ -20,7 +20,8 @@ from pathlib import Path
 import numpy as np
 import pyoxigraph
 
-from es_ake.text.lexicon import ZIPF, ZIPF_SCALE, english
+from es_ake.text.languages.english.lexicon import english
+from es_ake.text.lexical_attrs import ZIPF, ZIPF_SCALE
 from scripts.benchmarks.report import print_table
 from scripts.benchmarks.timing import in_new_process
 
@@ -72,7 +73,7 @@ def titles(count):
     random = np.random.default_rng(0)
     lexicon = english()
     # The power flattens the distribution: titles use rare words more than running text does.
-    weights = 10 ** (0.7 * lexicon.traits[1:, ZIPF] / ZIPF_SCALE)
+    weights = 10 ** (0.7 * lexicon.lexical_attrs[1:, ZIPF] / ZIPF_SCALE)
     words = [word.capitalize() for word in lexicon.words[1:]]
     for done in range(0, count, 100_000):
         size = min(100_000, count - done)

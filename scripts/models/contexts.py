@@ -17,9 +17,9 @@ from pathlib import Path
 import numpy as np
 
 from es_ake.context import Classifier
-from es_ake.context.classifier import NONE
+from es_ake.context.classifier import NO_CONTEXT
 from es_ake.context.store import SHIPPED, save_classifier
-from es_ake.training.contexts.examples import Example, read_examples
+from es_ake.training.contexts.examples import ContextExample, read_examples
 from es_ake.training.contexts.fitting import train
 from es_ake.vocabulary import installed
 from es_ake.vocabulary.catalog import BUILT_IN_CONTEXTS
@@ -32,22 +32,22 @@ CONTEXT_OF_FILE = {
     "health": "health",
     "computer_science": "computer_science",
     "economics": "economics",
-    "news": NONE,
-    "other_humanities": NONE,
-    "other_science": NONE,
+    "news": NO_CONTEXT,
+    "other_humanities": NO_CONTEXT,
+    "other_science": NO_CONTEXT,
 }
 CONTEXT_OF_SET = {
     **dict.fromkeys(["kdd", "www", "krapivin2009", "semeval2010", "nguyen2007", "inspec"], "computer_science"),
     **dict.fromkeys(["pubmed", "schutz2008"], "health"),
     "fao780": "agriculture",
-    **dict.fromkeys(["duc2001", "kpcrowd"], NONE),
+    **dict.fromkeys(["duc2001", "kpcrowd"], NO_CONTEXT),
 }
 # Learning these would send any text that speaks of contact information to computer science.
 PLACEHOLDERS = re.compile(r"No contact information provided yet\.|An abstract is not available\.")
 
-# A source weighs the root of its size times its emphasis. Emphasis and LEAN were chosen by leaving out whole sources
-# and parts of the training split. Economics needs both: it has few sources, and each is nearer in style to a source of
-# another class than to the others.
+# A source weighs the root of its size times its emphasis. Emphasis and PRIOR_SHIFT were chosen by leaving out whole
+# sources and parts of the training split. Economics needs both: it has few sources, and each is nearer in style to a
+# source of another class than to the others.
 EMPHASIS = {
     **dict.fromkeys(CONTEXT_OF_SET, 3.0),
     **dict.fromkeys(["pubmed", "schutz2008"], 6.0),
@@ -62,13 +62,14 @@ EMPHASIS = {
     "arxiv:q-fin": 20.0,
     "tib-sid:oek": 25.0,
 }
-LEAN = {"agriculture": 0.5, "computer_science": 1.2, "economics": 2.9, "health": 0.6}
-TEXTS_A_THESAURUS, TERMS_A_TEXT = 4000, (3, 12)
+PRIOR_SHIFT = {"agriculture": 0.5, "computer_science": 1.2, "economics": 2.9, "health": 0.6}
+TEXTS_PER_THESAURUS = 4000
+TERMS_PER_TEXT = (3, 12)
 
-Sources = dict[str, list[Example]]
+Sources = dict[str, list[ContextExample]]
 
 
-def examples_of(texts: Iterable[str], context: str) -> list[Example]:
+def examples_of(texts: Iterable[str], context: str) -> list[ContextExample]:
     return list(read_examples(((text, [context]) for text in texts), "en"))
 
 
@@ -86,7 +87,7 @@ def read_sources(context_texts: Path, keyword_sets: Path, home: Path) -> Sources
     for name, contexts in BUILT_IN_CONTEXTS.items():
         for context in contexts:
             terms = sorted(thesauri[name].concept(number).label for number in range(thesauri[name].concept_count))
-            lists = (chance.sample(terms, chance.randint(*TERMS_A_TEXT)) for _ in range(TEXTS_A_THESAURUS))
+            lists = (chance.sample(terms, chance.randint(*TERMS_PER_TEXT)) for _ in range(TEXTS_PER_THESAURUS))
             sources[name] = examples_of(map(", ".join, lists), context)
     return sources
 
@@ -99,8 +100,8 @@ def train_on(sources: Sources) -> Classifier:
             for example in examples
         ]
     )
-    lean = np.array([LEAN[name] for name in trained.names], np.float32)
-    return Classifier(trained.names, trained.languages, trained.model._replace(lean=lean))
+    prior_shift = np.array([PRIOR_SHIFT[name] for name in trained.names], np.float32)
+    return Classifier(trained.names, trained.languages, trained.model._replace(prior_shift=prior_shift))
 
 
 def parse_folders(description: str) -> argparse.Namespace:

@@ -15,8 +15,8 @@ import wordfreq
 from nltk.corpus import wordnet, words
 from nltk.stem import PorterStemmer
 
-from es_ake.shipped import DATA, pack
-from es_ake.text.lexicon import ZIPF_SCALE
+from es_ake.numeric.npz import DATA, pack
+from es_ake.text.lexical_attrs import ZIPF_SCALE
 
 FREQUENT_WORDS = 130_000
 OTHER_LANGUAGES = ("de", "es", "fr", "it", "nl", "pt")

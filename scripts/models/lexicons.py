@@ -15,10 +15,10 @@ import stopwordsiso
 import wordfreq
 from wordfreq.chinese import SIMPLIFIED_MAP
 
-from es_ake.shipped import pack
-from es_ake.text.languages import kinds
+from es_ake.numeric.npz import pack
+from es_ake.text.languages import word_classes as wc
 from es_ake.text.languages.lexicon import FOLDER, ROMANCE, Lexicon
-from es_ake.text.lexicon import ZIPF_SCALE
+from es_ake.text.lexical_attrs import ZIPF_SCALE
 from scripts.models.morphology import INFINITIVE_ENDINGS, German, Morphology, Romance
 
 WORDS = {
@@ -32,11 +32,14 @@ WORDS = {
     "ru": 25_000,
 }
 FUNCTION_CLASSES = ("function", "subjects", "auxiliaries", "prepositions", "and", "of", "determiners", "articles")
-WORDS_WITH_VERBS, WORDS_OTHERWISE = 10_000, 2_500
+WORDS_WITH_VERBS = 10_000
+WORDS_OTHERWISE = 2_500
 WORDFREQ_CODES = {"no": "nb", "tl": "fil", "hr": "sh", "bs": "sh"}
 WORD = regex.compile(r"[\p{L}\p{M}]+")
 # Stop lists also hold rare words that could be keywords, and lack common ones that cannot.
-RAREST_STOP_WORD, USUAL_STOP_WORD, COMMONEST_CONTENT_WORD = 4.0, 6.0, 6.2
+RAREST_STOP_WORD = 4.0
+USUAL_STOP_WORD = 6.0
+COMMONEST_CONTENT_WORD = 6.2
 
 
 def frequencies(code: str) -> dict[str, float]:
@@ -109,7 +112,7 @@ def build(code: str) -> None:
         name: np.array([changes.setdefault(change(word, forms.get(word, word)), len(changes)) for word in words], "u2")
         for name, forms in (("bases", bases), ("plurals", plurals))
     }
-    word_kinds = [kinds.FUNCTION if word in function else morphology.kind(word) if morphology else 0 for word in words]
+    word_kinds = [wc.FUNCTION if word in function else morphology.kind(word) if morphology else 0 for word in words]
     if code == "zh":
         arrays["simplified"] = pack(chr(point) + simple for point, simple in sorted(SIMPLIFIED_MAP.items()))
     np.savez_compressed(

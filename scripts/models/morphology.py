@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 
 from simplemma.strategies.dictionaries import DefaultDictionaryFactory
 
-from es_ake.text.languages import kinds
+from es_ake.text.languages import word_classes as wc
 
 INFINITIVE_ENDINGS = {
     "ca": ("ar", "er", "re", "ir"), "es": ("ar", "er", "ir", "ír"), "fr": ("er", "ir", "re", "ïr"),
@@ -60,9 +60,9 @@ class Morphology:
     def kind(self, word: str) -> int:
         lemma = self.lemmas.get(word, "")
         if self.is_verb_form(word) or word.endswith(("тся", "ться")):
-            return kinds.VERB
+            return wc.VERB
         is_adjective = self.code == "ru" and lemma.endswith(("ый", "кий", "ной")) and lemma != "данный"
-        return kinds.ADJECTIVE if is_adjective else kinds.UNKNOWN
+        return wc.ADJECTIVE if is_adjective else wc.UNKNOWN
 
 
 class Romance(Morphology):
@@ -99,27 +99,27 @@ class Romance(Morphology):
         singular = self.base(word)
         if without_accents(singular) != without_accents(word):
             kind = self.kind(singular)
-            return kinds.NOUN if kind in (kinds.MOSTLY_NOUN, kinds.MOSTLY_VERB) else kind
+            return wc.NOUN if kind in (wc.MOSTLY_NOUN, wc.MOSTLY_VERB) else kind
         word = singular
         has_plural = self.zipf(word + "s") > self.zipf(word) - 1.2 or self.zipf(word + "es") > self.zipf(word) - 1.2
         if word.endswith("mente" if self.code != "fr" else "ment") and len(word) > 6 and not self._has_plural(word):
-            return kinds.ADVERB
+            return wc.ADVERB
         if word not in self.lemmas:
             if word.capitalize() in self.lemmas:
-                return kinds.NAME
-            return kinds.ADJECTIVE if re.fullmatch(ADJECTIVES[self.code], word) and has_plural else kinds.UNKNOWN
+                return wc.NAME
+            return wc.ADJECTIVE if re.fullmatch(ADJECTIVES[self.code], word) and has_plural else wc.UNKNOWN
         share = self._verb_share(word)
         if not self.is_verb_form(word):
             if share > 0.6:
-                return kinds.MOSTLY_VERB
-            return kinds.ADJECTIVE if self._is_adjective(word) else kinds.MOSTLY_NOUN if share > 0.03 else kinds.NOUN
+                return wc.MOSTLY_VERB
+            return wc.ADJECTIVE if self._is_adjective(word) else wc.MOSTLY_NOUN if share > 0.03 else wc.NOUN
         if not share and re.fullmatch(PARTICIPLES[self.code], word) and self._has_feminine(word):
-            return kinds.PARTICIPLE
+            return wc.PARTICIPLE
         if word.endswith(("ant", "ante", "ar")) and has_plural and not share:
-            return kinds.ADJECTIVE
+            return wc.ADJECTIVE
         if has_plural and not word.endswith(("t", "d", "ía", "ia", "ba", "va", "ra", "rá", "on")):
-            return kinds.MOSTLY_VERB if share > 0.35 or self.lemmas[word] == word else kinds.MOSTLY_NOUN
-        return kinds.MOSTLY_VERB if 0 < share < 0.5 else kinds.VERB
+            return wc.MOSTLY_VERB if share > 0.35 or self.lemmas[word] == word else wc.MOSTLY_NOUN
+        return wc.MOSTLY_VERB if 0 < share < 0.5 else wc.VERB
 
     def _has_plural(self, word: str) -> bool:
         return self.zipf(word + "s") > max(self.zipf(word) - 2.2, 0)
@@ -171,18 +171,16 @@ class German(Morphology):
 
     def kind(self, word: str) -> int:
         if self._adjective(word):
-            return kinds.ADJECTIVE
+            return wc.ADJECTIVE
         lemma, is_noun = self.lemmas.get(word, ""), word.capitalize() in self.lemmas
         if not lemma.islower():
             noun = self.lemmas.get(word.capitalize(), "")
             # Names have no plural, and nor have many nouns with these endings.
             if 0 < self.form_counts[noun] <= 2 and not re.search("(e|eit|ung|tät|aft|ik|mus|ion|nz|um|in)$", noun):
-                return kinds.NAME
-            return kinds.NOUN if is_noun or lemma else kinds.UNKNOWN
+                return wc.NAME
+            return wc.NOUN if is_noun or lemma else wc.UNKNOWN
         if not lemma.endswith("n"):
-            return kinds.MOSTLY_VERB if is_noun else kinds.ADVERB
+            return wc.MOSTLY_VERB if is_noun else wc.ADVERB
         # A verb's third person shows how common the verb is.
         verb_zipf = self.zipf(re.sub("e?n$", "t", lemma)) if word != lemma or self.base(word) != word else 9
-        return (
-            kinds.VERB if not is_noun else kinds.MOSTLY_NOUN if verb_zipf < self.zipf(word) - 0.3 else kinds.MOSTLY_VERB
-        )
+        return wc.VERB if not is_noun else wc.MOSTLY_NOUN if verb_zipf < self.zipf(word) - 0.3 else wc.MOSTLY_VERB

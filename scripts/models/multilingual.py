@@ -14,17 +14,19 @@ from pathlib import Path
 import numpy as np
 
 from es_ake import Extractor
-from es_ake.methods.default.meaning import COLUMN
-from es_ake.methods.default.ranker import MULTILINGUAL_MODEL_FILE, Model
-from es_ake.stages.reading import Reading, in_groups
-from es_ake.text.batch import Batch, Language
+from es_ake.methods.default.features.embeddings import COLUMN
+from es_ake.methods.default.ranker import MULTILINGUAL_MODEL_FILE, RankerModel
+from es_ake.pipeline.reading import Reading, in_groups
+from es_ake.text.batch import Batch
 from es_ake.text.clean import clean
-from es_ake.text.english import English
-from es_ake.text.languages import kinds, other_language
-from es_ake.text.languages.base import OtherLanguage
+from es_ake.text.languages import language_for
+from es_ake.text.languages import word_classes as wc
+from es_ake.text.languages.base import Language
+from es_ake.text.languages.english.language import English
+from es_ake.text.languages.generic import GenericLanguage
 from es_ake.text.words import WordTable
-from es_ake.training.descent import Schedule
 from es_ake.training.examples import Labelled
+from es_ake.training.optimise import TrainConfig
 from es_ake.training.ranker import Hyperparameters, train
 from scripts.keyword_sets import read_set
 from scripts.models.ranker import as_people_type
@@ -49,7 +51,7 @@ COPIES_SHARE = 0.25
 COMMON_ZIPF = 4.5
 HYPERPARAMETERS = Hyperparameters(
     rank_units=(96, 48),
-    rank=Schedule(steps=4000, weight_decay=0.2, dropout=0.1),
+    rank=TrainConfig(steps=4000, weight_decay=0.2, dropout=0.1),
     rank_inputs=COLUMN["phrase 0"],
     thesaurus_bonus=0,
 )
@@ -57,16 +59,16 @@ HYPERPARAMETERS = Hyperparameters(
 
 class EnglishWithoutVectors(English):
     def __init__(self) -> None:
-        super().__init__()
-        self.vectors = OtherLanguage.vectors
+        super().__init__("en")
+        self.vectors = GenericLanguage.vectors
 
 
-class PlainFrench(OtherLanguage):
+class PlainFrench(GenericLanguage):
     """French as if only its commonest words were known, which is how most languages are read."""
 
     def look_up(self, word: str, key: str) -> tuple[int, float]:
         kind, zipf = super().look_up(word, word)
-        return kind if kind == kinds.FUNCTION else kinds.UNKNOWN, zipf if zipf > COMMON_ZIPF else 0
+        return kind if kind == wc.FUNCTION else wc.UNKNOWN, zipf if zipf > COMMON_ZIPF else 0
 
 
 class MixedExtractor(Extractor):
@@ -88,9 +90,9 @@ class MixedExtractor(Extractor):
                 done += len(group)
 
 
-def train_on(folder: Path, seed: int) -> Model:
+def train_on(folder: Path, seed: int) -> RankerModel:
     generator = random.Random(seed)
-    ways = {"zh": other_language("zh"), "fr": other_language("fr"), "plain": PlainFrench("fr")}
+    ways = {"zh": language_for("zh"), "fr": language_for("fr"), "plain": PlainFrench("fr")}
     ways["en"] = EnglishWithoutVectors()
     documents, weights, languages = [], [], []
     for way, name, most, share in MIX:

@@ -15,15 +15,15 @@ from pathlib import Path
 import numpy as np
 
 from es_ake import Extractor
-from es_ake.methods.default.ranker import MODEL_FILE, Model
+from es_ake.methods.default.ranker import MODEL_FILE, RankerModel
 from es_ake.training.examples import Labelled
 from es_ake.training.ranker import Hyperparameters, train
 from scripts.keyword_sets import ENGLISH_SETS, TAUGHT_FROM, read_set
 
 EXTRA_SET = "elsevier-cs-lis"
 TRAINING_SETS = [*(name for name in ENGLISH_SETS if name not in TAUGHT_FROM), EXTRA_SET]
-DOCUMENTS_A_SHARE = 3000
-COPIES_A_SET = 250
+DOCUMENTS_PER_SHARE = 3000
+COPIES_PER_SET = 250
 COPIES_SHARE = 0.25
 
 
@@ -40,14 +40,16 @@ def weighted_documents(folder: Path, names: Collection[str], seed: int) -> Itera
     generator = random.Random(seed)
     for name in names:
         documents = [Labelled(found["input"], found["keywords"]) for found in read_set(folder, "train", name)]
-        weight = (1 + len(documents) / DOCUMENTS_A_SHARE) / (10 + np.mean([len(found.keywords) for found in documents]))
+        weight = (1 + len(documents) / DOCUMENTS_PER_SHARE) / (
+            10 + np.mean([len(found.keywords) for found in documents])
+        )
         for labelled in documents:
             yield labelled, weight / len(documents)
-        for text, keywords in generator.choices(documents, k=COPIES_A_SET):
-            yield Labelled(as_people_type(text, generator), keywords), COPIES_SHARE * weight / COPIES_A_SET
+        for text, keywords in generator.choices(documents, k=COPIES_PER_SET):
+            yield Labelled(as_people_type(text, generator), keywords), COPIES_SHARE * weight / COPIES_PER_SET
 
 
-def train_on(folder: Path, names: Collection[str], seed: int) -> Model:
+def train_on(folder: Path, names: Collection[str], seed: int) -> RankerModel:
     # The method is not run here; any that needs no model will do.
     extractor = Extractor(method="yake", language="en")
     if len(extractor.vocabularies) != 5:

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import numpy as np
 
-from es_ake.shipped import DATA, pack
-from es_ake.text.english.tagger import HISTORY, STRING_TEMPLATES, TAGS
+from es_ake.numeric.npz import DATA, pack
+from es_ake.text.languages.english.tagger import HISTORY, STRING_TEMPLATES, TAGS
 
 
 def main(nltk_data: Path) -> None:

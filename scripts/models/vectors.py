@@ -8,8 +8,8 @@ import onnxruntime
 from huggingface_hub import hf_hub_download
 from tokenizers import Tokenizer
 
-from es_ake.shipped import DATA
-from es_ake.text.lexicon import english
+from es_ake.numeric.npz import DATA
+from es_ake.text.languages.english.lexicon import english
 
 ENCODER = "Xenova/all-MiniLM-L6-v2"
 WORDS = 72_000

@@ -1,9 +1,8 @@
 import pytest
 
-from es_ake.stages.reading import Reader
+from es_ake.text.batch import read_batch
 
 
 @pytest.fixture(scope="package")
 def classify():
-    reader = Reader("en", 10**7)
-    return lambda classifier, *texts: classifier.classify(reader.batch(texts, "en"))
+    return lambda classifier, *texts: classifier.classify(read_batch(texts, "en"))

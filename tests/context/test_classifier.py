@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from es_ake.context import Classifier, load_classifier
-from es_ake.context.classifier import Model
-from es_ake.context.features import Bags
-from es_ake.stages.reading import Reader
+from es_ake.context.classifier import Weights
+from es_ake.context.features import WordBags
+from es_ake.text.batch import read_batch
 
 SHIPPED = load_classifier(None, Path())
 TEXTS = {
@@ -28,7 +28,7 @@ TEXTS = {
 def classifier_of(words, weights):
     weights = np.array(weights, np.int8)
     ones = np.ones(weights.shape[1], np.float32)
-    model = Model(np.array(words, np.uint32), weights, ones / 10, -ones, 0 * ones)
+    model = Weights(np.array(words, np.uint32), weights, ones / 10, -ones, 0 * ones)
     return Classifier("abcd"[: len(ones)], ["en"], model)
 
 
@@ -49,8 +49,8 @@ def test_a_long_text_is_judged_by_more_than_its_opening(classify):
 
 
 def test_a_language_that_it_was_not_trained_on_has_no_context():
-    reader, text = Reader("auto", 1000), "patient hospital infection cancer"
-    assert [SHIPPED.classify(reader.batch([text], code)) for code in ("en", "fr")] == [[("health",)], [()]]
+    text = "patient hospital infection cancer"
+    assert [SHIPPED.classify(read_batch([text], code)) for code in ("en", "fr")] == [[("health",)], [()]]
 
 
 @pytest.mark.parametrize(
@@ -58,12 +58,12 @@ def test_a_language_that_it_was_not_trained_on_has_no_context():
     [([50, 60, 20, 0], ("b", "a")), ([9, 0, 0, 0], ()), ([12, 9, 0, 0], ("a",)), ([60, 61, 62, 63], ("d", "c", "b"))],
 )
 def test_further_contexts_are_near_the_best_and_likelier_than_none(weights, contexts):
-    assert classifier_of([7], [weights]).classify_bags(Bags.of([np.array([7], np.uint32)])) == [contexts]
+    assert classifier_of([7], [weights]).classify_bags(WordBags.of([np.array([7], np.uint32)])) == [contexts]
 
 
 @given(st.sets(st.integers(0, 40) | st.integers(2**32 - 20, 2**32 - 1), min_size=1))
 def test_exactly_the_known_words_are_found(known):
     words = [*range(41), 2**20, *range(2**32 - 20, 2**32)]
     classifier = classifier_of(sorted(known), [[100]] * len(known))
-    found = classifier.classify_bags(Bags.of(np.array(words, np.uint32).reshape(-1, 1)))
+    found = classifier.classify_bags(WordBags.of(np.array(words, np.uint32).reshape(-1, 1)))
     assert {word for word, contexts in zip(words, found, strict=True) if contexts} == known

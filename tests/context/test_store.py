@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from es_ake.context import load_classifier
 from es_ake.context.store import save_classifier
 from es_ake.errors import RefusedError
-from es_ake.shipped import pack
+from es_ake.numeric.npz import pack
 
 FORMAT_1 = Path(__file__).with_name("format_1.npz")
 

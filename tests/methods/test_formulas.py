@@ -10,9 +10,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from es_ake import Extractor
-from es_ake.methods.lexrank import specificities
-from es_ake.methods.parts.graph import Edges, pagerank
-from es_ake.methods.rakun import load_centrality
+from es_ake.methods.unsupervised.common.graph import Edges, pagerank
+from es_ake.methods.unsupervised.lexrank import specificities
+from es_ake.methods.unsupervised.rakun import load_centrality
 from es_ake.training.profiles.untagged import learn_profile
 
 NODES = 7
@@ -22,11 +22,11 @@ PAIRS = st.lists(st.tuples(*[st.integers(0, NODES - 1)] * 2).filter(lambda pair:
 @given(PAIRS, st.lists(st.integers(1, 9), min_size=NODES, max_size=NODES))
 def test_pagerank_is_a_fixed_point_of_the_walk(pairs, priors):
     left, right = np.array(pairs, np.int32).reshape(-1, 2).T.copy()
-    appeal, jumps = np.arange(1.0, NODES + 1), np.array(priors) / sum(priors)
-    ranks = pagerank(Edges(np.array([0, len(pairs)]), left, right), np.array([0, NODES]), 3 * jumps, appeal)
+    node_weights, jumps = np.arange(1.0, NODES + 1), np.array(priors) / sum(priors)
+    ranks = pagerank(Edges(np.array([0, len(pairs)]), left, right), np.array([0, NODES]), 3 * jumps, node_weights)
     walk = np.zeros((NODES, NODES))
     np.add.at(walk, (left, right), 1)
-    walk = (walk + walk.T) * appeal
+    walk = (walk + walk.T) * node_weights
     walk[walk.sum(axis=1) == 0] = jumps
     assert ranks == pytest.approx(0.85 * ranks @ (walk / walk.sum(axis=1, keepdims=True)) + 0.15 * jumps, abs=2e-4)
 

@@ -9,7 +9,7 @@ from es_ake import Extractor, RefusedError
 
 @pytest.fixture
 def encoder(encoder_folder):
-    from es_ake.methods.patternrank import encoder
+    from es_ake.methods.unsupervised.patternrank import encoder
 
     return encoder
 
@@ -77,6 +77,6 @@ def test_a_missing_folder_is_refused(encoder, tmp_path):
 def test_the_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "onnxruntime", None)
     for name in ("encoder", "ranker"):
-        monkeypatch.delitem(sys.modules, f"es_ake.methods.patternrank.{name}", raising=False)
+        monkeypatch.delitem(sys.modules, f"es_ake.methods.unsupervised.patternrank.{name}", raising=False)
     with pytest.raises(RefusedError, match=r"\[patternrank\]"):
         Extractor(method="patternrank")

@@ -2,7 +2,7 @@ import pytest
 
 from es_ake import Extractor, RefusedError
 from es_ake.cli.options import ExtractOptions
-from es_ake.methods.parts.steps import Recipe
+from es_ake.methods.unsupervised.common.steps import Recipe
 from es_ake.settings import Steps
 
 TEXT = "The small insulin pump keeps blood sugar steady. People with diabetes check quality of care. Swimming helps."

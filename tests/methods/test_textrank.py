@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 
 from es_ake import Extractor, RefusedError
-from es_ake.methods.base import Shortlist
-from es_ake.methods.textrank.ranker import accessor_varieties, phrase_edges
+from es_ake.candidates.phrases import find_phrases
+from es_ake.candidates.table import Candidates
+from es_ake.methods.unsupervised.textrank.ranker import accessor_varieties, phrase_edges
+from es_ake.numeric.npz import pack
 from es_ake.profile import Profile
-from es_ake.shipped import pack
-from es_ake.text.phrases import find_phrases
 from es_ake.training.profiles.untagged import learn_profile
 
 TEXT = "本文研究了数字图书馆的信息服务，分析了知识管理在数字图书馆中的作用，并讨论了信息服务的问题。"
@@ -16,7 +16,7 @@ NO_KNOWLEDGE = {"lengths": False, "components": False, "frequencies": False}
 def phrases_of(text):
     batch = next(Extractor(language="en").readings([text])).batch
     phrases = find_phrases(batch.tokens, 3)
-    return batch.tokens, phrases, Shortlist(batch, phrases, np.arange(len(phrases.records)), phrases.bounds).keys
+    return batch.tokens, phrases, Candidates(batch, phrases, np.arange(len(phrases.records)), phrases.bounds).keys
 
 
 def test_the_network_links_near_phrases_that_share_no_word():
@@ -32,7 +32,7 @@ def test_the_network_links_near_phrases_that_share_no_word():
 
 def test_accessor_variety_counts_each_neighbour_once():
     tokens, phrases, keys = phrases_of("the apple is the apple was an apple is")
-    assert accessor_varieties(tokens, phrases, np.full(len(tokens.uses), 3.0))[keys.index("apple")] == 6 * 6
+    assert accessor_varieties(tokens, phrases, np.full(len(tokens.phrase_flags), 3.0))[keys.index("apple")] == 6 * 6
 
 
 @pytest.fixture

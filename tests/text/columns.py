@@ -1,12 +1,12 @@
 import numpy as np
 
 from es_ake.text.batch import Batch
-from es_ake.text.english import english_language
-from es_ake.text.words import NOISE_WORD, WordTable
+from es_ake.text.languages import language_for
+from es_ake.text.words import NOISE_WORD
 
 
 def read(*texts, table=None):
-    return Batch(texts, english_language(), table or WordTable(english_language()))
+    return Batch(texts, language_for("en"), table)
 
 
 def spellings(batch):

@@ -3,8 +3,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from es_ake.candidates.phrases import find_phrases
 from es_ake.text.keys import facet_value, term_key
-from es_ake.text.phrases import find_phrases, key_hashes
+from es_ake.text.words import key_hashes
 from tests.text.columns import read
 
 

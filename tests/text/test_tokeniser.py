@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from es_ake.text import words
-from es_ake.text.english import common_english_words, english_language
+from es_ake.text.languages import language_for
 from tests.text.columns import read, sentences, spellings
 
 
@@ -56,7 +56,7 @@ def test_tokens_cover_all_but_white_space_and_stay_within_their_text(texts):
 
 def test_a_full_word_table_starts_afresh(monkeypatch):
     monkeypatch.setattr(words, "_CAPACITY", 50)
-    table = words.WordTable(english_language())
+    table = words.WordTable(language_for("en"))
     made_up = [f"word{number}" for number in range(400)]
     batches = [read(" ".join(made_up[start : start + 40]), table=table) for start in range(0, 400, 40)]
     assert table.size <= 90
@@ -65,7 +65,7 @@ def test_a_full_word_table_starts_afresh(monkeypatch):
 
 
 def test_the_words_described_in_advance_are_up_to_date():
-    shipped = common_english_words()
-    fresh = words.describe_all(english_language(), shipped.spellings)
+    shipped = language_for("en").common_words()
+    fresh = words.describe_all(language_for("en"), shipped.spellings)
     assert np.array_equal(fresh.keys, shipped.keys), "run: python -m scripts.models.common_words"
     assert np.array_equal(fresh.descriptions, shipped.descriptions), "run: python -m scripts.models.common_words"

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from es_ake import Extractor, RefusedError, learn
 from es_ake.text.clean import clean
 from es_ake.training.profiles import learning
-from es_ake.training.profiles.tallies import count_tags
+from es_ake.training.profiles.counting import count_tags
 from es_ake.vocabulary.build import build_vocabulary
 from tests.tagged import DOCUMENTS, SHELVES, TAGS
 
@@ -101,7 +101,7 @@ def test_the_order_of_the_documents_and_copies_of_them_change_nothing(learned):
 
 def test_tags_that_teach_nothing_leave_the_default_ranker():
     learned = learn(DOCUMENTS, [[f"ticket {number}"] for number in range(len(DOCUMENTS))])
-    assert (learned.before, learned.after, learned.profile.habits) == (0, 0, None)
+    assert (learned.before, learned.after, learned.profile.tag_model) == (0, 0, None)
     assert len(learned.profile.tags) == len(DOCUMENTS)
     assert keywords(learned.profile) == keywords(None)
 
@@ -114,7 +114,7 @@ def test_random_tags_show_no_gain_from_being_memorised():
 
 def test_tags_taken_from_the_text_are_never_implied():
     profile = learn(DOCUMENTS, [[" ".join(text.split()[-2:]).strip(".")] for _, text in DOCUMENTS]).profile
-    assert not profile.habits.implies
+    assert not profile.tag_model.implies
 
 
 def test_a_synonym_implies_its_preferred_label_even_if_that_was_never_a_tag(tmp_path):

@@ -4,14 +4,16 @@ import numpy as np
 import pytest
 
 from es_ake import Extractor
-from es_ake.methods.default.ranker import LearnedRanker
-from es_ake.networks import evaluate
-from es_ake.training.descent import Schedule, random_layers
+from es_ake.methods.default.ranker import DefaultRanker
+from es_ake.numeric.mlp import evaluate
 from es_ake.training.examples import Labelled
+from es_ake.training.optimise import TrainConfig, random_layers
 from es_ake.training.ranker import Hyperparameters, train
 
 THINGS = "barley copper glacier harbour insulin jasmine kettle lagoon magnet nickel otter pepper".split()
-QUICK = Hyperparameters((8,), (16,), Schedule(steps=100, learning_rate=1e-2), Schedule(steps=150, learning_rate=1e-2))
+QUICK = Hyperparameters(
+    (8,), (16,), TrainConfig(steps=100, learning_rate=1e-2), TrainConfig(steps=150, learning_rate=1e-2)
+)
 
 
 def last_thing_is_the_keyword(count, seed):
@@ -24,7 +26,7 @@ def test_training_learns_a_habit_and_is_seeded():
     documents, extractor = last_thing_is_the_keyword(60, 0), Extractor()
     model, again = (train(documents, np.ones(60), extractor, QUICK, seed=1) for _ in range(2))
     assert all(np.array_equal(array, again.arrays()[name]) for name, array in model.arrays().items())
-    extractor.method = LearnedRanker(extractor.settings, None, model)
+    extractor.method = DefaultRanker(extractor.settings, None, model)
     for text, keywords in last_thing_is_the_keyword(10, 1):
         assert extractor.extract(text).keywords[0].text == keywords[0]
 

@@ -11,28 +11,34 @@ from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
 
+from es_ake.candidates.phrases import find_phrases
+from es_ake.candidates.table import Candidates, LookUp, Matches
 from es_ake.errors import RefusedError
-from es_ake.kernels import Array, best_first, kernel, positions_of, slots_of
-from es_ake.methods.base import Matcher, Matches, Overlaps, Ranking, Shortlist
-from es_ake.methods.default.meaning import FEATURES, shortlist_features
-from es_ake.methods.default.surface import surface_features
-from es_ake.methods.default.wholeness import favour_whole_phrases
-from es_ake.networks import Layers, evaluate, layers_from_arrays, layers_to_arrays
+from es_ake.methods.base import Overlaps, Ranking
+from es_ake.methods.default.features.embeddings import FEATURES, shortlist_features
+from es_ake.methods.default.features.surface import surface_features
+from es_ake.methods.default.heuristics import favour_whole_phrases
+from es_ake.numeric.hashing import positions_of, slots_of
+from es_ake.numeric.jit import Array, kernel
+from es_ake.numeric.mlp import Layers, evaluate, layers_from_arrays, layers_to_arrays
+from es_ake.numeric.npz import DATA
+from es_ake.numeric.ragged import best_first
 from es_ake.settings import ExtractorSettings
-from es_ake.shipped import DATA
 from es_ake.text.batch import Batch
-from es_ake.text.lexicon import english
-from es_ake.text.phrases import find_phrases, key_hashes
+from es_ake.text.languages.english.lexicon import english
+from es_ake.text.words import key_hashes
 
 if TYPE_CHECKING:
     from es_ake.profile import Profile
 
 SIGNALS = ("wikipedia", "wikipedia", "thesaurus", "thesaurus", "thesaurus")
 """The source of each column of `signals`. The network has an output for each, after the one for the base score."""
-LEAST_WORTH = 0.1
+MIN_MATCH_WEIGHT = 0.1
 OVERLAPS = Overlaps(drops_fragments=True, nesting_cost=0.11)
 
-_SHORTLIST_LEAST, _SHORTLIST_MOST, _TOKENS_A_PLACE = 26, 200, 16
+_MIN_SHORTLIST = 26
+_MAX_SHORTLIST = 200
+_TOKENS_PER_PLACE = 16
 _ABSTRACT_TOKENS = 128
 _USUAL_MATCHES = 0.2
 _JUNK_SCORE = 0.005
@@ -40,7 +46,7 @@ IN_THESAURUS = SIGNALS.index("thesaurus")
 
 
 @dataclass(frozen=True)
-class Model:
+class RankerModel:
     """The two networks."""
 
     screen: Layers
@@ -56,31 +62,32 @@ class Model:
         return layers_to_arrays("screen", self.screen) | layers_to_arrays("rank", self.rank)
 
 
-MODEL_FILE, MULTILINGUAL_MODEL_FILE = DATA / "ranker.npz", DATA / "ranker-multilingual.npz"
+MODEL_FILE = DATA / "ranker.npz"
+MULTILINGUAL_MODEL_FILE = DATA / "ranker-multilingual.npz"
 
 
 @cache
-def shipped_model() -> Model:
+def shipped_model() -> RankerModel:
     """The model that ships in the wheel."""
     with np.load(MODEL_FILE) as arrays:
-        return Model.from_arrays(dict(arrays))
+        return RankerModel.from_arrays(dict(arrays))
 
 
 @cache
-def multilingual_model() -> Model:
+def multilingual_model() -> RankerModel:
     """The one for all other languages, which has no use for word vectors."""
     with np.load(MULTILINGUAL_MODEL_FILE) as arrays:
-        return Model.from_arrays(dict(arrays))
+        return RankerModel.from_arrays(dict(arrays))
 
 
 class Screened(NamedTuple):
     """A shortlist, and the FEATURES of its rows."""
 
-    shortlist: Shortlist
+    shortlist: Candidates
     features: Array
 
 
-def screen(batch: Batch, layers: Layers, least: int = _SHORTLIST_LEAST) -> Screened:
+def screen(batch: Batch, layers: Layers, least: int = _MIN_SHORTLIST) -> Screened:
     """Shortlist each text's likeliest phrases, best first."""
     phrases = find_phrases(batch.tokens, batch.language.longest_phrase)
     members, bounds, surface = surface_features(batch.tokens, phrases)
@@ -88,15 +95,15 @@ def screen(batch: Batch, layers: Layers, least: int = _SHORTLIST_LEAST) -> Scree
     rows, bounds = _best_rows(scores, bounds, batch.tokens.bounds, least)
     members = members[rows]
     features = shortlist_features(batch.tokens, batch.language.vectors, phrases, members, bounds, rows, surface, scores)
-    return Screened(Shortlist(batch, phrases, members, bounds), features)
+    return Screened(Candidates(batch, phrases, members, bounds), features)
 
 
 @kernel
 def _best_rows(scores: Array, bounds: Array, token_bounds: Array, least: int) -> tuple[Array, Array]:
     rows, best_bounds = np.empty(len(scores), np.int64), np.zeros(len(bounds), np.int64)
     for text in range(len(bounds) - 1):
-        places = _SHORTLIST_LEAST + (token_bounds[text + 1] - token_bounds[text] - _ABSTRACT_TOKENS) // _TOKENS_A_PLACE
-        best = best_first(scores[bounds[text] : bounds[text + 1]])[: max(least, min(places, _SHORTLIST_MOST))]
+        places = _MIN_SHORTLIST + (token_bounds[text + 1] - token_bounds[text] - _ABSTRACT_TOKENS) // _TOKENS_PER_PLACE
+        best = best_first(scores[bounds[text] : bounds[text + 1]])[: max(least, min(places, _MAX_SHORTLIST))]
         best_bounds[text + 1] = best_bounds[text] + len(best)
         for place in range(len(best)):
             rows[best_bounds[text] + place] = bounds[text] + best[place]
@@ -132,7 +139,7 @@ def logits(outputs: Array, signal_columns: Array) -> Array:
     for row in range(len(outputs)):
         total = outputs[row, 0]
         for column in range(signal_columns.shape[1]):
-            total += signal_columns[row, column] * max(outputs[row, column + 1], np.float32(LEAST_WORTH))
+            total += signal_columns[row, column] * max(outputs[row, column + 1], np.float32(MIN_MATCH_WEIGHT))
         totals[row] = total
     return totals
 
@@ -151,10 +158,12 @@ def _stock_phrases() -> tuple[Array, Array]:
     return slots_of(key_hashes(english().stock_phrases))
 
 
-class LearnedRanker:
+class DefaultRanker:
     """Scores a phrase by the chance that an indexer would pick it."""
 
-    def __init__(self, settings: ExtractorSettings, profile: "Profile | None", model: Model | None = None) -> None:
+    def __init__(
+        self, settings: ExtractorSettings, profile: "Profile | None", model: RankerModel | None = None
+    ) -> None:
         steps = settings.steps
         if settings.options or steps.pos is False or steps.pattern or steps.thesaurus_factor or steps.wikipedia_factor:
             raise RefusedError(
@@ -162,14 +171,14 @@ class LearnedRanker:
                 "Remove those settings or choose another --method."
             )
         self._model = model or shipped_model()
-        self._least = max(_SHORTLIST_LEAST, 2 * settings.top)
+        self._least = max(_MIN_SHORTLIST, 2 * settings.top)
 
-    def rank(self, batch: Batch, match: Matcher, explain: bool) -> Ranking:
+    def rank(self, batch: Batch, match: LookUp, explain: bool) -> Ranking:
         """Score the phrases of each text."""
         (shortlist, matches, scores, explanation, _), _ = self.assess(batch, match, explain)
         return Ranking(shortlist, matches, scores * (scores >= _JUNK_SCORE), explanation, OVERLAPS)
 
-    def assess(self, batch: Batch, match: Matcher, explain: bool) -> tuple[Ranking, Array]:
+    def assess(self, batch: Batch, match: LookUp, explain: bool) -> tuple[Ranking, Array]:
         """A ranking that keeps even the lowest scores, and the FEATURES of its rows."""
         model = self._model if batch.language.code == "en" else multilingual_model()
         shortlist, features = screen(batch, model.screen, self._least)
@@ -182,7 +191,7 @@ class LearnedRanker:
         return Ranking(shortlist, matches, scores * is_telling, explanation), features
 
 
-def _score(layers: Layers, shortlist: Shortlist, features: Array, signal_columns: Array) -> Array:
+def _score(layers: Layers, shortlist: Candidates, features: Array, signal_columns: Array) -> Array:
     chances = probabilities(logits(evaluate(layers, features), signal_columns))
     is_term = signal_columns[:, IN_THESAURUS] > 0
     return favour_whole_phrases(
@@ -191,7 +200,7 @@ def _score(layers: Layers, shortlist: Shortlist, features: Array, signal_columns
 
 
 def _explanation(
-    score: Callable[[Array, Array], Array], shortlist: Shortlist, features: Array, signal_columns: Array
+    score: Callable[[Array, Array], Array], shortlist: Candidates, features: Array, signal_columns: Array
 ) -> dict[str, Array]:
     """What a score would lose without a vocabulary, or if a group of features were average for its text."""
     scores, explanation = score(features, signal_columns), {}

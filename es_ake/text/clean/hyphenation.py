@@ -36,7 +36,7 @@ def _joint(head: str, tail: str, in_compound: bool, text: str, position: int) ->
     if not word.isalpha() or len(head) == 1 or (tail[0].isupper() and not word.isupper()):
         return "-"
     # Searching cleans its excerpts too, and seldom needs the lexicon or numpy.
-    from es_ake.text.lexicon import english
+    from es_ake.text.languages.english.lexicon import english
 
     zipf = english().zipf
     whole, rarer_half = zipf(word.lower()), min(zipf(head.lower()), zipf(tail.lower()))

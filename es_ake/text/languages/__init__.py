@@ -1,12 +1,14 @@
-"""Languages other than English. Nothing of a language is imported or read until a text needs it."""
+"""The languages, by code. Nothing of one is imported or read until a text needs it."""
 
+from functools import cache
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from es_ake.text.batch import Language
+    from es_ake.text.languages.base import Language, Normaliser
 
-_CLASSES = {
+_LANGUAGES = {
+    "en": "english.language:English",
     "de": "european:German",
     "ja": "unspaced:Japanese",
     "ko": "korean:Korean",
@@ -14,9 +16,25 @@ _CLASSES = {
     **dict.fromkeys(["es", "fr", "pt"], "european:European"),
     **dict.fromkeys(["km", "lo", "my", "th"], "unspaced:Unspaced"),
 }
+_NORMALISERS = {
+    "en": "english.normaliser:EnglishNormaliser",
+    "de": "normalisers:InflectedNormaliser",
+    **dict.fromkeys(["es", "fr", "pt"], "normalisers:RomanceNormaliser"),
+}
 
 
-def other_language(code: str) -> "Language":
-    """The language that has this code. One thread may use it at a time."""
-    language: Language = resolve_name(f"{__name__}.{_CLASSES.get(code, 'base:OtherLanguage')}")(code)
+def language_for(code: str) -> "Language":
+    """A new instance of the language that has this code. One thread may use it at a time."""
+    language: Language = _imported(_LANGUAGES.get(code, "generic:GenericLanguage"))(code)
     return language
+
+
+@cache
+def normaliser_for(code: str) -> "Normaliser":
+    """A language's keys and values. They load without numba, so that `search` starts quickly."""
+    normaliser: Normaliser = _imported(_NORMALISERS.get(code, "normalisers:GenericNormaliser"))(code)
+    return normaliser
+
+
+def _imported(name: str) -> Any:
+    return resolve_name(f"{__name__}.{name}")

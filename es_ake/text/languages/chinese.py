@@ -5,30 +5,30 @@ import math
 import numpy as np
 import rjieba
 
-from es_ake.kernels import Array
+from es_ake.numeric.jit import Array
 from es_ake.text.characters import text_of
-from es_ake.text.languages import kinds
-from es_ake.text.languages.base import OtherLanguage
+from es_ake.text.languages import word_classes as wc
+from es_ake.text.languages.generic import GenericLanguage
 from es_ake.text.languages.grammar import ANY_ORDER
 from es_ake.text.languages.segmentation import cuts_between, tokenise_unspaced
 
 # By a jieba tag, or else by its first letter. Words of time, place and number are rarely keywords, but can be.
-_KINDS = {
-    **dict.fromkeys(["nr", "nrt", "nrfg", "ns", "nt"], kinds.NAME),
-    **dict.fromkeys(["vn", "an"], kinds.VERBAL_NOUN),
-    **dict.fromkeys("nijg", kinds.NOUN),
-    **dict.fromkeys("abhz", kinds.ADJECTIVE),
-    **dict.fromkeys("dfkmqst", kinds.PARTICIPLE),
-    **dict.fromkeys("cepruyo", kinds.FUNCTION),
-    "l": kinds.MOSTLY_NOUN,
-    "v": kinds.MOSTLY_VERB,
-    "eng": kinds.UNKNOWN,
+_WORD_CLASSES = {
+    **dict.fromkeys(["nr", "nrt", "nrfg", "ns", "nt"], wc.NAME),
+    **dict.fromkeys(["vn", "an"], wc.VERBAL_NOUN),
+    **dict.fromkeys("nijg", wc.NOUN),
+    **dict.fromkeys("abhz", wc.ADJECTIVE),
+    **dict.fromkeys("dfkmqst", wc.PARTICIPLE),
+    **dict.fromkeys("cepruyo", wc.FUNCTION),
+    "l": wc.MOSTLY_NOUN,
+    "v": wc.MOSTLY_VERB,
+    "eng": wc.UNKNOWN,
 }
 _DICTIONARY_ZIPF = 1.2
 """Added to the logarithm of a count in jieba's dictionary, which counts some 60 million words."""
 
 
-class Chinese(OtherLanguage):
+class Chinese(GenericLanguage):
     """Traditional characters are looked up as simplified ones, and kept as they are in keywords."""
 
     order = ANY_ORDER
@@ -52,13 +52,13 @@ class Chinese(OtherLanguage):
         """A word's own key, and the DESCRIPTION of its simplified form."""
         simplified = word.translate(self._simplified)
         described = super().describe(simplified)
-        return described if simplified == word else (self.spelling.key(word), described[1])
+        return described if simplified == word else (self.normaliser.key(word), described[1])
 
     def look_up(self, word: str, key: str) -> tuple[int, float]:
         """The tag is that of the word alone, as in jieba."""
-        kind, zipf = self.lexicon.entry(word)
-        if kind == kinds.FUNCTION or not rjieba.has_word(word):
-            return kind, zipf
+        word_class, zipf = self.lexicon.entry(word)
+        if word_class == wc.FUNCTION or not rjieba.has_word(word):
+            return word_class, zipf
         tag = rjieba.tag(word, False)[-1][1]
-        kind = _KINDS[tag] if tag in _KINDS else _KINDS.get(tag[0], kinds.UNKNOWN)
-        return kind, zipf or min(3.0, math.log10(rjieba.suggest_freq(word)) + _DICTIONARY_ZIPF)
+        word_class = _WORD_CLASSES[tag] if tag in _WORD_CLASSES else _WORD_CLASSES.get(tag[0], wc.UNKNOWN)
+        return word_class, zipf or min(3.0, math.log10(rjieba.suggest_freq(word)) + _DICTIONARY_ZIPF)

@@ -2,15 +2,17 @@
 
 import re
 
-from es_ake.text.lexicon import english
+from es_ake.text.languages.english.lexicon import english
 
 # Not "in", "is", "to" or "for", which are common in other languages too.
 _FIND_ENGLISH = re.compile(" (?:the|of|and|that|with|this|are|from|which) ").search
 _TYPOGRAPHY = re.compile("[‘“”–—…•©®™°€£]")
-_SHORT_CHARS, _LONG_CHARS = 120, 2400
+_SHORT_CHARS = 120
+_LONG_CHARS = 2400
 _SAMPLE_PARTS = 12
-_GLANCE_PARTS, _GLANCE_CHARS = 4, 320
-_MOST_BYTES_A_CHAR = 1.2
+_SHORT_SAMPLE_PARTS = 4
+_SHORT_SAMPLE_CHARS = 320
+_MAX_BYTES_PER_CHAR = 1.2
 
 
 def detect(text: str) -> str:
@@ -18,7 +20,7 @@ def detect(text: str) -> str:
     if len(text) > _LONG_CHARS:
         text = _sample(text, _SAMPLE_PARTS, _LONG_CHARS)
     size, is_ascii = len(text), text.isascii()
-    is_latin = is_ascii or len(text.encode()) < _MOST_BYTES_A_CHAR * size
+    is_latin = is_ascii or len(text.encode()) < _MAX_BYTES_PER_CHAR * size
     if size >= _SHORT_CHARS and is_latin:
         # English must run through the text, since a paper in any language may have an English title or references.
         step = size // (2 if size < 4 * _SHORT_CHARS else 3 if size < _LONG_CHARS else 5)
@@ -34,8 +36,10 @@ def detect(text: str) -> str:
         return "en"
     from es_ake.text.languages import evidence
 
-    glance = _sample(text, _GLANCE_PARTS, _GLANCE_CHARS) if is_latin and size > 2 * _GLANCE_CHARS else ""
-    return (glance and evidence.plain_prose(glance)) or evidence.weigh(text, looks_english)
+    short_sample = (
+        _sample(text, _SHORT_SAMPLE_PARTS, _SHORT_SAMPLE_CHARS) if is_latin and size > 2 * _SHORT_SAMPLE_CHARS else ""
+    )
+    return (short_sample and evidence.plain_prose(short_sample)) or evidence.weigh(text, looks_english)
 
 
 def _sample(text: str, parts: int, size: int) -> str:

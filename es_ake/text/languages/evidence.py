@@ -11,23 +11,33 @@ from itertools import islice
 import pycld2
 import regex
 
-from es_ake.text.languages import kinds
+from es_ake.text.languages import word_classes as wc
 from es_ake.text.languages.codes import plain_code
+from es_ake.text.languages.english.lexicon import english
 from es_ake.text.languages.lexicon import lexicon_of
-from es_ake.text.lexicon import english
 
 _ADDRESS = regex.compile(r"(?<![!-~])[!-~]*?(?:://|www\.|@|\\)[!-~]*")
 _LATIN_WORDS = re.compile("[A-Za-zÀ-ÖØ-öø-\u024f\u1e00-\u1eff]+").findall
 _OTHER_WORDS = regex.compile(r"(?V1)[[\p{L}\p{M}]--[\p{Latin}\p{Inherited}]]+").findall
 _HAN, _KANA, _HANGUL = (re.compile(f"[{letters}]+").findall for letters in ("\u3400-\u9fff", "ぁ-ヾｦ-ﾟ", "가-힣"))
-_LETTERS_A_SYLLABLE, _HAN_A_KANA, _ENGLISH_BIAS = 3, 8, 1.75
-_MOST_BYTES_A_LATIN_CHAR = 1.1
-_LONG_WORDS, _WEIGHED_WORDS, _PROSE_WORDS = 30, 60, 3
-_RIVAL_PERCENT, _SURE_PERCENT = 35, 95
+_LETTERS_PER_SYLLABLE = 3
+_HAN_PER_KANA = 8
+_ENGLISH_BIAS = 1.75
+_MAX_BYTES_PER_LATIN_CHAR = 1.1
+_LONG_WORDS = 30
+_WEIGHED_WORDS = 60
+_PROSE_WORDS = 3
+_RIVAL_PERCENT = 35
+_SURE_PERCENT = 95
 _MAIN_LANGUAGES = ("fr", "es", "de", "pt")
-_RARE_ZIPF, _BORROWED_ZIPF = 2.0, 3.0
-_BORROWED_WEIGHT, _NAME_WEIGHT, _ENGLISH_WEIGHT = 0.3, 0.7, 2
-_MOST_A_WORD, _ENOUGH, _ENOUGH_A_WORD = 2.0, 4.2, 0.7
+_RARE_ZIPF = 2.0
+_BORROWED_ZIPF = 3.0
+_BORROWED_WEIGHT = 0.3
+_NAME_WEIGHT = 0.7
+_ENGLISH_WEIGHT = 2
+_MAX_EVIDENCE_PER_WORD = 2.0
+_MIN_EVIDENCE = 4.2
+_MIN_EVIDENCE_PER_WORD = 0.7
 
 
 def plain_prose(sample: str) -> str | None:
@@ -42,7 +52,7 @@ def weigh(text: str, looks_english: bool) -> str:
     if len(text.encode()) > 2 * len(text) and (code := _chinese_or_japanese(text)):
         return code
     text = _readable(text)
-    if len(text.encode()) > _MOST_BYTES_A_LATIN_CHAR * len(text) and (code := _by_script(text)):
+    if len(text.encode()) > _MAX_BYTES_PER_LATIN_CHAR * len(text) and (code := _by_script(text)):
         return code
     (guess, rival), is_long = _guesses(text), text.count(" ") >= _LONG_WORDS
     if guess == rival == "en" and (is_long or looks_english):
@@ -53,14 +63,18 @@ def weigh(text: str, looks_english: bool) -> str:
     # A lone capital is more often a symbol than a word.
     words = [word for place, word in enumerate(_LATIN_WORDS(text)) if len(word) > 1 or word.islower() or not place]
     words = words[:: len(words) // _WEIGHED_WORDS + 1]
-    witnesses = _witnesses(words)
+    known_words = _with_english_zipfs(words)
     # A word with accents that English has not borrowed can speak for a text of a few words.
-    is_telling = any(not word.isascii() and not english_zipf for word, (english_zipf, _) in witnesses.items())
-    if len(witnesses) * _MOST_A_WORD < _ENOUGH and not is_telling:
+    is_telling = any(not word.isascii() and not english_zipf for word, (english_zipf, _) in known_words.items())
+    if len(known_words) * _MAX_EVIDENCE_PER_WORD < _MIN_EVIDENCE and not is_telling:
         return "en"
-    evidence = {code: _evidence(witnesses, code) for code in candidates if code != "en"}
+    evidence = {code: _evidence(known_words, code) for code in candidates if code != "en"}
     best = max(evidence, key=evidence.__getitem__, default="en")
-    enough = min(_ENOUGH, len(words) * _ENOUGH_A_WORD) if is_telling and best in _MAIN_LANGUAGES else _ENOUGH
+    enough = (
+        min(_MIN_EVIDENCE, len(words) * _MIN_EVIDENCE_PER_WORD)
+        if is_telling and best in _MAIN_LANGUAGES
+        else _MIN_EVIDENCE
+    )
     return best if evidence.get(best, 0) >= enough else "en"
 
 
@@ -96,11 +110,11 @@ def _by_script(text: str) -> str | None:
     """The language of a text that is mostly not in the Latin script."""
     other = "".join(_OTHER_WORDS(text))
     han, kana, hangul = (sum(map(len, runs(other))) for runs in (_HAN, _KANA, _HANGUL))
-    letters = len(other) + (han + kana + hangul) * (_LETTERS_A_SYLLABLE - 1)
+    letters = len(other) + (han + kana + hangul) * (_LETTERS_PER_SYLLABLE - 1)
     latin = [word for word in _LATIN_WORDS(text) if len(word) > 1]
     # Other scripts quote Latin names and terms freely, but not English function words.
     is_quoting = english().classes["function"].isdisjoint(latin)
-    if letters < _LETTERS_A_SYLLABLE or letters < sum(map(len, latin)) * (1 if is_quoting else _ENGLISH_BIAS):
+    if letters < _LETTERS_PER_SYLLABLE or letters < sum(map(len, latin)) * (1 if is_quoting else _ENGLISH_BIAS):
         return None
     if 2 * hangul > len(other):
         return "ko"
@@ -109,7 +123,7 @@ def _by_script(text: str) -> str | None:
 
 def _chinese_or_japanese(text: str) -> str | None:
     han, kana = len("".join(_HAN(text))), len("".join(_KANA(text)))
-    return None if 2 * (han + kana) <= len(text) else "ja" if kana * _HAN_A_KANA > han else "zh"
+    return None if 2 * (han + kana) <= len(text) else "ja" if kana * _HAN_PER_KANA > han else "zh"
 
 
 def _english_zipf(word: str) -> float:
@@ -119,7 +133,7 @@ def _english_zipf(word: str) -> float:
     return min(english().zipf(unicodedata.normalize("NFD", word).encode("ascii", "ignore").decode()), _BORROWED_ZIPF)
 
 
-def _witnesses(words: list[str]) -> dict[str, tuple[float, bool]]:
+def _with_english_zipfs(words: list[str]) -> dict[str, tuple[float, bool]]:
     """Each distinct word in lower case, with its frequency in English and whether it seems to be a name."""
     has_names = not all(map(str.isupper, words))
     opens_with_name = not "".join(words[1:2]).islower()
@@ -129,19 +143,19 @@ def _witnesses(words: list[str]) -> dict[str, tuple[float, bool]]:
     }
 
 
-def _evidence(witnesses: dict[str, tuple[float, bool]], code: str) -> float:
+def _evidence(known_words: dict[str, tuple[float, bool]], code: str) -> float:
     """How much likelier the words are in a language than in English, in powers of ten."""
     entry, total = lexicon_of(code).entry, 0.0
     # The smaller lexicons lack most ordinary words.
     unlisted_zipf = _RARE_ZIPF if code in _MAIN_LANGUAGES else _BORROWED_ZIPF
-    for word, (english_zipf, is_name) in witnesses.items():
-        kind, zipf = entry(word)
+    for word, (english_zipf, is_name) in known_words.items():
+        word_class, zipf = entry(word)
         gain = max(zipf or unlisted_zipf, _RARE_ZIPF) - max(english_zipf, _RARE_ZIPF)
         # English borrows names and dishes freely, while one English word among foreign ones says much.
         if gain < 0:
-            total += max(gain, -_MOST_A_WORD) * _ENGLISH_WEIGHT
-        elif english_zipf > _RARE_ZIPF and (is_name or kind < kinds.FUNCTION):
-            total += min(gain, _MOST_A_WORD) * _BORROWED_WEIGHT
+            total += max(gain, -_MAX_EVIDENCE_PER_WORD) * _ENGLISH_WEIGHT
+        elif english_zipf > _RARE_ZIPF and (is_name or word_class < wc.FUNCTION):
+            total += min(gain, _MAX_EVIDENCE_PER_WORD) * _BORROWED_WEIGHT
         else:
-            total += min(gain, _MOST_A_WORD) * (_NAME_WEIGHT if is_name and code != "de" else 1)
+            total += min(gain, _MAX_EVIDENCE_PER_WORD) * (_NAME_WEIGHT if is_name and code != "de" else 1)
     return total

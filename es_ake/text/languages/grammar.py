@@ -1,36 +1,19 @@
-"""The part that each token can play in a keyword, from its word's kind and its neighbours, with no tagger.
-
-In these languages a word's `settled_tag` is its kind, and its `initial` is 1 if it starts with a capital.
-"""
+"""Each token's part of speech and phrase flags, from its word's class and its neighbours, with no tagger."""
 
 import numpy as np
 
-from es_ake.kernels import HASH_BASE, Array, find_slot, inlined, kernel
-from es_ake.text.languages import kinds
-from es_ake.text.roles import (
-    ADJECTIVE,
-    ADVERB,
-    AND,
+from es_ake.numeric.hashing import HASH_BASE, find_slot
+from es_ake.numeric.jit import Array, inlined, kernel
+from es_ake.text import pos
+from es_ake.text.languages import word_classes as wc
+from es_ake.text.pos import (
     ANYWHERE,
     BY_TAG,
     CLOSES,
-    COMMA,
     CONNECTS,
     CONTINUES,
-    GERUND,
-    NAME,
-    NOUN,
-    NUMERAL,
-    OF,
     OPENS,
-    OTHER,
-    PARTICIPLE,
-    PREPOSITION,
     STANDS_ALONE,
-    STOP,
-    THE,
-    VERB,
-    A,
 )
 from es_ake.text.tokeniser import SENTENCE
 from es_ake.text.words import (
@@ -41,6 +24,7 @@ from es_ake.text.words import (
     HAS_DIGIT,
     INNER_CAPITALS,
     ONE_LETTER,
+    UPPER_INITIAL,
     VAGUE,
     VAGUE_ALONE,
     is_foreign_sentence,
@@ -53,9 +37,9 @@ _LONGEST_PARTICLE = 3
 
 
 @kernel
-def assign_roles(words: Array, word_ids: Array, breaks: Array, order: int) -> tuple[Array, Array]:
-    """Each token's role and uses. A sentence in English has no uses. German gains breaks between noun phrases."""
-    roles, uses = np.empty(len(word_ids), np.uint8), np.zeros(len(word_ids), np.uint8)
+def assign_pos(words: Array, word_ids: Array, breaks: Array, order: int) -> tuple[Array, Array]:
+    """Each token's `pos` and `phrase_flags`. English sentences get no flags, and German ones gain some breaks."""
+    parts, phrase_flags = np.empty(len(word_ids), np.uint8), np.zeros(len(word_ids), np.uint8)
     start = 0
     while start < len(word_ids):
         end, foreign, native, lower_case, capitalised, capitals = start, 0, 0, 0, 0, 0
@@ -63,139 +47,164 @@ def assign_roles(words: Array, word_ids: Array, breaks: Array, order: int) -> tu
             word = words[word_ids[end]]
             foreign += word.flags & FOREIGN != 0
             native += word.flags & (FUNCTION | FOREIGN) == FUNCTION and word.key_end - word.key_start > 1
-            lower_case += word.role == BY_TAG and not word.initial
-            capitalised += word.initial and end > start
+            lower_case += word.pos == BY_TAG and not word.flags & UPPER_INITIAL
+            capitalised += word.flags & UPPER_INITIAL != 0 and end > start
             capitals += word.flags & ALL_CAPITALS != 0
             end += 1
         is_foreign = is_foreign_sentence(foreign, native)
         is_shouted = capitals > 2 and not lower_case
 
-        previous, previous_kind, follows_noun = STOP, 0, False
+        previous, previous_class, follows_noun = pos.STOP, 0, False
         for token in range(start, end):
             word, after = words[word_ids[token]], words[word_ids[min(token + 1, end - 1)]]
-            role, flags, kind = int(word.role), word.flags, word.settled_tag
-            following, following_kind = (int(after.role), after.settled_tag) if token + 1 < end else (STOP, 0)
-            stands_out = word.initial != 0 and token > start and not is_shouted
+            part, flags, word_class = int(word.pos), word.flags, word.word_class
+            following, following_class = (int(after.pos), after.word_class) if token + 1 < end else (pos.STOP, 0)
+            has_capital, next_has_capital = flags & UPPER_INITIAL != 0, after.flags & UPPER_INITIAL != 0
+            stands_out = has_capital and token > start and not is_shouted
             if flags & (FUNCTION | ALL_CAPITALS) == FUNCTION | ALL_CAPITALS and not is_shouted:
                 # "EU" is no pronoun, and the "A" of "vitamina A" no preposition.
-                role = NAME if not flags & ONE_LETTER or (previous <= NAME and (lower_case or role == OTHER)) else role
-            elif role == PREPOSITION and order == NOUN_FIRST and flags & CONNECTOR and previous == NOUN:
+                part = (
+                    pos.NAME
+                    if not flags & ONE_LETTER or (previous <= pos.NAME and (lower_case or part == pos.OTHER))
+                    else part
+                )
+            elif part == pos.PREPOSITION and order == NOUN_FIRST and flags & CONNECTOR and previous == pos.NOUN:
                 # With no article, it makes a compound as "de" does: "pompe à chaleur".
-                role = OF if following_kind in (kinds.NOUN, kinds.MOSTLY_NOUN) and not after.initial else role
-            elif role == BY_TAG and order == NOUN_FIRST:
+                part = pos.OF if following_class in (wc.NOUN, wc.MOSTLY_NOUN) and not next_has_capital else part
+            elif part == BY_TAG and order == NOUN_FIRST:
                 is_name = stands_out and lower_case > 0
-                role = _noun_first_role(kind, is_name, follows_noun, previous, previous_kind, following, following_kind)
-            elif role == BY_TAG and order == NOUN_LAST:
-                is_modifier = following == BY_TAG and (following_kind < kinds.MOSTLY_VERB or after.initial != 0)
-                is_no_noun = not word.initial and capitalised > 0 and flags & (HAS_DIGIT | INNER_CAPITALS) == 0
-                role = _noun_last_role(kind, word.initial != 0 and not is_shouted, stands_out, is_no_noun, is_modifier)
-                if previous <= NAME and (role == ADJECTIVE or role == previous == NOUN):
+                part = _noun_first_pos(
+                    word_class, is_name, follows_noun, previous, previous_class, following, following_class
+                )
+            elif part == BY_TAG and order == NOUN_LAST:
+                is_modifier = following == BY_TAG and (following_class < wc.MOSTLY_VERB or next_has_capital)
+                is_no_noun = not has_capital and capitalised > 0 and flags & (HAS_DIGIT | INNER_CAPITALS) == 0
+                part = _noun_last_pos(word_class, has_capital and not is_shouted, stands_out, is_no_noun, is_modifier)
+                if previous <= pos.NAME and (part == pos.ADJECTIVE or part == previous == pos.NOUN):
                     breaks[token] = SENTENCE  # weil Familien | Geld sparen
-            elif role == OTHER and order == NOUN_FIRST and previous == NAME and stands_out and lower_case:
-                role = NAME if word.key_end - word.key_start > _LONGEST_PARTICLE else role  # Rio Grande
-            elif role == BY_TAG:
-                if previous_kind == kinds.SUBJECT and kind in (kinds.MOSTLY_VERB, kinds.VERBAL_NOUN):
-                    kind = kinds.VERB
-                role = _plain_role(kind)
+            elif part == pos.OTHER and order == NOUN_FIRST and previous == pos.NAME and stands_out and lower_case:
+                part = pos.NAME if word.key_end - word.key_start > _LONGEST_PARTICLE else part  # Rio Grande
+            elif part == BY_TAG:
+                if previous_class == wc.SUBJECT and word_class in (
+                    wc.MOSTLY_VERB,
+                    wc.VERBAL_NOUN,
+                ):
+                    word_class = wc.VERB
+                part = _plain_pos(word_class)
             if not is_foreign:
-                uses[token] = _uses(role, flags, kind, order, follows_noun)
-            follows_noun = role <= NAME or (
-                follows_noun and (role <= ADVERB or (role == AND and previous >= ADJECTIVE))
+                phrase_flags[token] = _phrase_flags(part, flags, word_class, order, follows_noun)
+            follows_noun = part <= pos.NAME or (
+                follows_noun and (part <= pos.ADVERB or (part == pos.AND and previous >= pos.ADJECTIVE))
             )
-            previous, previous_kind = role, kind
+            previous, previous_class = part, word_class
             # Like a gerund, an adjective that follows its noun can end a phrase, which is not whole without it.
-            ends_phrase = order == NOUN_FIRST and ADJECTIVE <= role <= PARTICIPLE and uses[token] & CLOSES
-            roles[token] = GERUND if ends_phrase else role
+            ends_phrase = (
+                order == NOUN_FIRST and pos.ADJECTIVE <= part <= pos.PARTICIPLE and phrase_flags[token] & CLOSES
+            )
+            parts[token] = pos.GERUND if ends_phrase else part
         start = end
-    return roles, uses
+    return parts, phrase_flags
 
 
 @kernel
-def bind_compounds(words: Array, word_ids: Array, breaks: Array, uses: Array, compounds: Array) -> None:
+def bind_compounds(words: Array, word_ids: Array, breaks: Array, phrase_flags: Array, compounds: Array) -> None:
     """Let no phrase start or end within a listed compound, such as "base de datos"."""
-    for link in range(1, len(uses) - 1):
-        if not (uses[link] & CONNECTS and uses[link - 1] and uses[link + 1]) or breaks[link] or breaks[link + 1]:
+    for link in range(1, len(phrase_flags) - 1):
+        is_link = phrase_flags[link] & CONNECTS and phrase_flags[link - 1] and phrase_flags[link + 1]
+        if not is_link or breaks[link] or breaks[link + 1]:
             continue
         hashed = HASH_BASE
         for token in range(link - 1, link + 2):
             hashed = hashed * words[word_ids[token]].key_shift + words[word_ids[token]].key_hash
         if compounds[find_slot(compounds, hashed)]:
-            uses[link - 1] &= ~(CLOSES | STANDS_ALONE)
-            uses[link + 1] &= ~(OPENS | STANDS_ALONE)
+            phrase_flags[link - 1] &= ~(CLOSES | STANDS_ALONE)
+            phrase_flags[link + 1] &= ~(OPENS | STANDS_ALONE)
 
 
 @inlined
-def _plain_role(kind: int) -> int:
-    if kind == kinds.NAME:
-        return NAME
-    if kind == kinds.VERBAL_NOUN:
-        return GERUND
-    if kind == kinds.ADJECTIVE:
-        return ADJECTIVE
-    if kind == kinds.PARTICIPLE:
-        return PARTICIPLE
-    if kind == kinds.ADVERB:
-        return ADVERB
-    return VERB if kinds.MOSTLY_VERB <= kind <= kinds.VERB else NOUN
+def _plain_pos(word_class: int) -> int:
+    if word_class == wc.NAME:
+        return pos.NAME
+    if word_class == wc.VERBAL_NOUN:
+        return pos.GERUND
+    if word_class == wc.ADJECTIVE:
+        return pos.ADJECTIVE
+    if word_class == wc.PARTICIPLE:
+        return pos.PARTICIPLE
+    if word_class == wc.ADVERB:
+        return pos.ADVERB
+    return pos.VERB if wc.MOSTLY_VERB <= word_class <= wc.VERB else pos.NOUN
 
 
 @inlined
-def _noun_first_role(
-    kind: int, is_name: bool, follows_noun: bool, previous: int, previous_kind: int, following: int, following_kind: int
+def _noun_first_pos(
+    word_class: int,
+    is_name: bool,
+    follows_noun: bool,
+    previous: int,
+    previous_class: int,
+    following: int,
+    following_class: int,
 ) -> int:
-    noun_is_due = previous in (THE, A, OF, PREPOSITION, NUMERAL)
+    noun_is_due = previous in (pos.THE, pos.A, pos.OF, pos.PREPOSITION, pos.NUMERAL)
     if is_name:
-        return ADJECTIVE if kinds.ADJECTIVE <= kind <= kinds.PARTICIPLE and previous <= PARTICIPLE else NAME
-    if kind == kinds.ADJECTIVE:
-        precedes_noun = following == BY_TAG and following_kind in (kinds.NOUN, kinds.MOSTLY_NOUN)
-        is_predicate = previous == ADVERB or (previous_kind == kinds.FUNCTION and previous in (VERB, OTHER))
-        return ADJECTIVE if follows_noun or precedes_noun or is_predicate else NOUN
-    if kind == kinds.PARTICIPLE:
-        is_modifier = (previous <= ADVERB or previous == AND) and not THE <= following <= A
-        return NOUN if noun_is_due else PARTICIPLE if is_modifier else VERB
-    if kind == kinds.UNKNOWN and previous in (OTHER, NOUN) and THE <= following <= A:
-        return VERB
-    if kinds.MOSTLY_NOUN <= kind <= kinds.MOSTLY_VERB:
+        return pos.ADJECTIVE if wc.ADJECTIVE <= word_class <= wc.PARTICIPLE and previous <= pos.PARTICIPLE else pos.NAME
+    if word_class == wc.ADJECTIVE:
+        precedes_noun = following == BY_TAG and following_class in (wc.NOUN, wc.MOSTLY_NOUN)
+        is_predicate = previous == pos.ADVERB or (previous_class == wc.FUNCTION and previous in (pos.VERB, pos.OTHER))
+        return pos.ADJECTIVE if follows_noun or precedes_noun or is_predicate else pos.NOUN
+    if word_class == wc.PARTICIPLE:
+        is_modifier = (previous <= pos.ADVERB or previous == pos.AND) and not pos.THE <= following <= pos.A
+        return pos.NOUN if noun_is_due else pos.PARTICIPLE if is_modifier else pos.VERB
+    if word_class == wc.UNKNOWN and previous in (pos.OTHER, pos.NOUN) and pos.THE <= following <= pos.A:
+        return pos.VERB
+    if wc.MOSTLY_NOUN <= word_class <= wc.MOSTLY_VERB:
         if noun_is_due:
-            return NOUN if kind == kinds.MOSTLY_NOUN or previous in (THE, A) or not THE <= following <= A else VERB
-        if previous_kind == kinds.SUBJECT or THE <= following <= A:
-            return VERB
-        if previous in (STOP, COMMA, AND) and following == OF:
-            return NOUN
-    return _plain_role(kind)
+            return (
+                pos.NOUN
+                if word_class == wc.MOSTLY_NOUN or previous in (pos.THE, pos.A) or not pos.THE <= following <= pos.A
+                else pos.VERB
+            )
+        if previous_class == wc.SUBJECT or pos.THE <= following <= pos.A:
+            return pos.VERB
+        if previous in (pos.STOP, pos.COMMA, pos.AND) and following == pos.OF:
+            return pos.NOUN
+    return _plain_pos(word_class)
 
 
 @inlined
-def _noun_last_role(kind: int, has_capital: bool, stands_out: bool, is_no_noun: bool, is_modifier: bool) -> int:
+def _noun_last_pos(word_class: int, has_capital: bool, stands_out: bool, is_no_noun: bool, is_modifier: bool) -> int:
     """German capitalises its nouns, but not every writer does."""
-    if kinds.ADJECTIVE <= kind <= kinds.PARTICIPLE:
-        return ADJECTIVE if is_modifier else NOUN if stands_out else ADVERB
-    if is_no_noun and kind < kinds.VERB:
-        return ADJECTIVE if kind == kinds.UNKNOWN and is_modifier else VERB
-    if stands_out or (has_capital and kind == kinds.MOSTLY_VERB):
-        return NAME if kind in (kinds.UNKNOWN, kinds.NAME) else NOUN
-    return _plain_role(kind)
+    if wc.ADJECTIVE <= word_class <= wc.PARTICIPLE:
+        return pos.ADJECTIVE if is_modifier else pos.NOUN if stands_out else pos.ADVERB
+    if is_no_noun and word_class < wc.VERB:
+        return pos.ADJECTIVE if word_class == wc.UNKNOWN and is_modifier else pos.VERB
+    if stands_out or (has_capital and word_class == wc.MOSTLY_VERB):
+        return pos.NAME if word_class in (wc.UNKNOWN, wc.NAME) else pos.NOUN
+    return _plain_pos(word_class)
 
 
 @inlined
-def _uses(role: int, flags: int, kind: int, order: int, follows_noun: bool) -> int:
-    if role > VERB or (flags & FUNCTION and role != NAME):
+def _phrase_flags(part: int, flags: int, word_class: int, order: int, follows_noun: bool) -> int:
+    if part > pos.VERB or (flags & FUNCTION and part != pos.NAME):
         return CONNECTS if flags & CONNECTOR else 0
-    if role == NUMERAL:
+    if part == pos.NUMERAL:
         return CONTINUES | CLOSES if order != ANY_ORDER or flags & ONE_LETTER else 0
     if flags & (ONE_LETTER | FUNCTION) == ONE_LETTER | FUNCTION:
         return CONTINUES | CLOSES
-    if role <= GERUND:
-        uses = int(ANYWHERE)
+    if part <= pos.GERUND:
+        phrase_flags = int(ANYWHERE)
     elif order == ANY_ORDER:
         # Chinese uses most verbs and adjectives as nouns too.
-        uses = (
-            0 if kind == kinds.VERB or role == ADVERB else int(ANYWHERE) ^ (STANDS_ALONE if flags & ONE_LETTER else 0)
+        phrase_flags = (
+            0
+            if word_class == wc.VERB or part == pos.ADVERB
+            else int(ANYWHERE) ^ (STANDS_ALONE if flags & ONE_LETTER else 0)
         )
-    elif role >= ADVERB:
-        uses = 0
+    elif part >= pos.ADVERB:
+        phrase_flags = 0
     else:
-        uses = CONTINUES | (CLOSES if order == NOUN_FIRST and follows_noun else OPENS)
+        phrase_flags = CONTINUES | (CLOSES if order == NOUN_FIRST and follows_noun else OPENS)
     if flags & VAGUE:
-        uses &= ~(OPENS | STANDS_ALONE)
-    return uses & ~STANDS_ALONE if flags & VAGUE_ALONE else uses
+        phrase_flags &= ~(OPENS | STANDS_ALONE)
+    return phrase_flags & ~STANDS_ALONE if flags & VAGUE_ALONE else phrase_flags

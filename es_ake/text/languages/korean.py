@@ -4,16 +4,16 @@ import re
 
 import numpy as np
 
-from es_ake.kernels import Array
+from es_ake.numeric.jit import Array
 from es_ake.text.characters import text_of
-from es_ake.text.languages import kinds
-from es_ake.text.languages.base import OtherLanguage
+from es_ake.text.languages import word_classes as wc
+from es_ake.text.languages.generic import GenericLanguage
 from es_ake.text.languages.segmentation import tokenise_edited
 
 _VERB_ENDINGS = ("다", "요", "며", "는", "면서", "지만")
 
 
-class Korean(OtherLanguage):
+class Korean(GenericLanguage):
     """A particle is a token of its own, so that a noun has one form."""
 
     def __init__(self, code: str) -> None:
@@ -28,8 +28,8 @@ class Korean(OtherLanguage):
         return tokenise_edited(chars, text_starts, text_ends, cuts, cuts[:0])
 
     def look_up(self, word: str, key: str) -> tuple[int, float]:
-        """A lower-case word's kind, and its frequency or 0."""
-        kind, zipf = super().look_up(word, key)
+        """A lower-case word's class, and its frequency or 0."""
+        word_class, zipf = super().look_up(word, key)
         if word in self.lexicon.classes["particles"]:
-            return kinds.FUNCTION, zipf
-        return kinds.VERB if kind == kinds.UNKNOWN and not zipf and word.endswith(_VERB_ENDINGS) else kind, zipf
+            return wc.FUNCTION, zipf
+        return wc.VERB if word_class == wc.UNKNOWN and not zipf and word.endswith(_VERB_ENDINGS) else word_class, zipf

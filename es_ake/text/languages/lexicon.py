@@ -1,4 +1,4 @@
-"""What is known of the words of a language other than English: frequency, kind and base form."""
+"""What is known of the words of a language other than English: frequency, word class and base form."""
 
 import tomllib
 from collections import defaultdict
@@ -9,8 +9,8 @@ import marisa_trie
 import numpy as np
 from numpy.typing import NDArray
 
-from es_ake.shipped import DATA, unpack
-from es_ake.text.lexicon import ZIPF_SCALE
+from es_ake.numeric.npz import DATA, unpack
+from es_ake.text.lexical_attrs import ZIPF_SCALE
 
 FOLDER = DATA / "languages"
 ROMANCE = ("es", "fr", "pt")
@@ -26,7 +26,7 @@ class Lexicon:
             self._trie.frombytes(self._array("trie").tobytes())
         self._row_of = self._trie.get
         # A last row of zeros is that of every unknown word.
-        self._zipfs, self._kinds = (np.pad(self._array(name), (0, 1)).data for name in ("zipfs", "kinds"))
+        self._zipfs, self._word_classes = (np.pad(self._array(name), (0, 1)).data for name in ("zipfs", "kinds"))
 
     def _array(self, name: str) -> NDArray[Any]:
         """Each is unpacked when it is needed, since to detect a language takes only some."""
@@ -46,15 +46,15 @@ class Lexicon:
         zipf: float = self._zipfs[self._row_of(word, -1)] / ZIPF_SCALE
         return zipf
 
-    def kind(self, word: str) -> int:
-        """A word's kind."""
-        kind: int = self._kinds[self._row_of(word, -1)]
-        return kind
+    def word_class(self, word: str) -> int:
+        """A word's class."""
+        word_class: int = self._word_classes[self._row_of(word, -1)]
+        return word_class
 
     def entry(self, word: str) -> tuple[int, float]:
         """Both, for the price of one."""
         row = self._row_of(word, -1)
-        return self._kinds[row], self._zipfs[row] / ZIPF_SCALE
+        return self._word_classes[row], self._zipfs[row] / ZIPF_SCALE
 
     def base(self, word: str) -> str | None:
         """The form that stands for a word's plural and cases; None if the word is unknown."""

@@ -6,7 +6,7 @@ from functools import cache
 
 import numpy as np
 
-from es_ake.kernels import Array
+from es_ake.numeric.jit import Array
 from es_ake.text.characters import CLASSES, text_of
 from es_ake.text.scripts import UNSPACED
 from es_ake.text.tokeniser import LINE, NO_BREAK, SENTENCE, tokenise

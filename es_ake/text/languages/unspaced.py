@@ -4,10 +4,10 @@ import numpy as np
 import regex
 from icu4py.breakers import WordBreaker
 
-from es_ake.kernels import Array
+from es_ake.numeric.jit import Array
 from es_ake.text.characters import text_of
-from es_ake.text.languages import kinds
-from es_ake.text.languages.base import OtherLanguage
+from es_ake.text.languages import word_classes as wc
+from es_ake.text.languages.generic import GenericLanguage
 from es_ake.text.languages.segmentation import cuts_between, tokenise_unspaced
 
 _HIRAGANA = regex.compile(r"\p{Hiragana}")
@@ -18,7 +18,7 @@ _NOUN_ENDINGS = tuple("りみきしめせけげぎびちれえ")
 _STEM = regex.compile(r"\p{Han}(?=\p{Hiragana})(?![はがをのにでともへやなだ]|から|まで|より|など|ほど)")
 
 
-class Unspaced(OtherLanguage):
+class Unspaced(GenericLanguage):
     """A language of which little is known but where its words end."""
 
     is_segmented = True
@@ -31,7 +31,7 @@ class Unspaced(OtherLanguage):
         return cuts_between(WordBreaker(text_of(chars), self.code))
 
     def look_up(self, word: str, key: str) -> tuple[int, float]:
-        """A lower-case word's kind, and its frequency or 0."""
+        """A lower-case word's class, and its frequency or 0."""
         return self.lexicon.entry(word)
 
 
@@ -51,11 +51,11 @@ class Japanese(Unspaced):
 
     def look_up(self, word: str, key: str) -> tuple[int, float]:
         """A word that ends in hiragana is a noun only if it ends as "見積もり" does, and is in the lexicon."""
-        kind, zipf = super().look_up(word, key)
-        if kind == kinds.FUNCTION or word.isascii():
-            return kind, zipf
+        word_class, zipf = super().look_up(word, key)
+        if word_class == wc.FUNCTION or word.isascii():
+            return word_class, zipf
         if not _HIRAGANA.match(word[-1]):
-            return kinds.NOUN, zipf
+            return wc.NOUN, zipf
         if not _KANJI.search(word):
-            return kinds.FUNCTION, zipf
-        return kinds.VERBAL_NOUN if word.endswith(_NOUN_ENDINGS) and len(word) > 2 and zipf else kinds.VERB, zipf
+            return wc.FUNCTION, zipf
+        return wc.VERBAL_NOUN if word.endswith(_NOUN_ENDINGS) and len(word) > 2 and zipf else wc.VERB, zipf

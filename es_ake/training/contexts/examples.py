@@ -7,21 +7,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from es_ake.context.classifier import NONE
+from es_ake.context.classifier import NO_CONTEXT
 from es_ake.context.features import word_bags
 from es_ake.context.store import MAX_CONTEXTS, is_context_name
 from es_ake.errors import RefusedError
-from es_ake.kernels import Array
+from es_ake.numeric.jit import Array
+from es_ake.pipeline.reading import Reader, in_groups
 from es_ake.results import Document
 from es_ake.settings import ExtractorSettings, context_key
-from es_ake.stages.reading import Reader, in_groups
 
 MIN_EXAMPLES = 5
 _LABELS_TO_SHOW = 10
 
 
-class Example(NamedTuple):
-    """A bag of words and its contexts, or NONE."""
+class ContextExample(NamedTuple):
+    """A bag of words and its contexts, or NO_CONTEXT."""
 
     words: Array
     labels: tuple[str, ...]
@@ -32,14 +32,16 @@ class Example(NamedTuple):
 def context_name(label: str) -> str:
     """The context that a label stands for: `computer_science` for "Computer Science"."""
     name = context_key(label)
-    if name != NONE and not is_context_name(name):
+    if name != NO_CONTEXT and not is_context_name(name):
         raise RefusedError(
             f"The label {label!r:.80} cannot name a context. A name has 1 to 64 letters or digits, and is not 'auto'."
         )
     return name
 
 
-def read_examples(labelled: Iterable[tuple[Document, Sequence[str]]], language: str = "auto") -> Iterator[Example]:
+def read_examples(
+    labelled: Iterable[tuple[Document, Sequence[str]]], language: str = "auto"
+) -> Iterator[ContextExample]:
     """An example for each document and its labels, unless it has no content word or is too long to extract from."""
     reader = Reader(language, ExtractorSettings().max_chars)
     for_texts, for_labels = tee(labelled)
@@ -49,20 +51,20 @@ def read_examples(labelled: Iterable[tuple[Document, Sequence[str]]], language: 
             words, bounds = word_bags(batch)
             for place, bag in zip(places, np.split(words, bounds[1:-1]), strict=False):
                 if len(bag):
-                    yield Example(bag, labels[place], batch.language.code)
+                    yield ContextExample(bag, labels[place], batch.language.code)
 
 
-def distinct(examples: Iterable[Example]) -> list[Example]:
+def distinct(examples: Iterable[ContextExample]) -> list[ContextExample]:
     """Each text once, with the labels of all its copies. A copy among the held-out texts would flatter the result."""
-    merged: dict[bytes, Example] = {}
+    merged: dict[bytes, ContextExample] = {}
     for example in examples:
         words = example.words.tobytes()
         labels = {*example.labels, *merged.get(words, example).labels}
-        merged[words] = example._replace(labels=tuple(sorted(labels - {NONE})) or (NONE,))
+        merged[words] = example._replace(labels=tuple(sorted(labels - {NO_CONTEXT})) or (NO_CONTEXT,))
     return list(merged.values())
 
 
-def label_counts(examples: Iterable[Example]) -> Counter[str]:
+def label_counts(examples: Iterable[ContextExample]) -> Counter[str]:
     """How many examples each label has."""
     return Counter(label for example in examples for label in example.labels)
 
@@ -71,8 +73,8 @@ def check_labels(counts: Counter[str]) -> None:
     """Refuse labels that nothing can be learned from."""
     if len(counts) < 2:
         found = f"only '{next(iter(counts))}' has any" if counts else "there is no labelled text"
-        raise RefusedError(f"Training needs examples of two contexts, or of one and of '{NONE}', but {found}.")
-    if len(counts.keys() - {NONE}) > MAX_CONTEXTS:
+        raise RefusedError(f"Training needs examples of two contexts, or of one and of '{NO_CONTEXT}', but {found}.")
+    if len(counts.keys() - {NO_CONTEXT}) > MAX_CONTEXTS:
         raise RefusedError(
             f"There are {len(counts):,} labels, and a classifier has {MAX_CONTEXTS} contexts at most. Use broader ones."
         )

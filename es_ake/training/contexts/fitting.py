@@ -9,23 +9,28 @@ from typing import NamedTuple
 
 import numpy as np
 
-from es_ake.context.classifier import NONE, Classifier, Model
-from es_ake.context.features import Bags, word_hashes
-from es_ake.kernels import Array, kernel
-from es_ake.text.english import english_language
-from es_ake.text.lexicon import ZIPF, ZIPF_SCALE, english
+from es_ake.context.classifier import NO_CONTEXT, Classifier, Weights
+from es_ake.context.features import WordBags, word_hashes
+from es_ake.numeric.jit import Array, kernel
+from es_ake.text.languages import language_for
+from es_ake.text.languages.english.lexicon import english
+from es_ake.text.lexical_attrs import ZIPF, ZIPF_SCALE
 from es_ake.training.adam import Adam
-from es_ake.training.contexts.examples import Example
+from es_ake.training.contexts.examples import ContextExample
 
 _SEED = 0
 _STEPS = 60
 _STEP_SIZE = 0.5
 _PENALTY = 0.025
 """On the squared weights. It falls as examples grow in number."""
-_MOST_WORDS_MET = 60_000
-_ANCHORS, _LEAST_SIMILARITY = 128, 0.15
-_TITLE_WORDS, _TITLE_WEIGHT = (5, 20), 0.5
-_VAGUE_WORDS, _VAGUE_WEIGHT, _VAGUE_TEXTS = 12, 0.05, 2000
+_MAX_WORDS_MET = 60_000
+_ANCHORS = 128
+_MIN_SIMILARITY = 0.15
+_TITLE_WORDS = (5, 20)
+_TITLE_WEIGHT = 0.5
+_VAGUE_WORDS = 12
+_VAGUE_WEIGHT = 0.05
+_VAGUE_TEXTS = 2000
 _COMMONEST_ZIPF = 6.0
 """Words above this are function words."""
 
@@ -39,54 +44,54 @@ class _ListedWords(NamedTuple):
     """Each one's vector, and how near it is to some anchor words, which lets a weight be more than linear in it."""
 
 
-def train(examples: Sequence[Example]) -> Classifier:
+def train(examples: Sequence[ContextExample]) -> Classifier:
     """Learn the contexts that the examples name. The same examples give the same classifier."""
     random, listed = np.random.default_rng(_SEED), _listed_words()
-    names = sorted({label for example in examples for label in example.labels} - {NONE})
+    names = sorted({label for example in examples for label in example.labels} - {NO_CONTEXT})
     languages = sorted({example.language for example in examples})
     met, counts = np.unique(np.concatenate([example.words for example in examples]), return_counts=True)
-    known = np.union1d(listed.hashes, met[np.argsort(-counts, kind="stable")[:_MOST_WORDS_MET]])
+    known = np.union1d(listed.hashes, met[np.argsort(-counts, kind="stable")[:_MAX_WORDS_MET]])
 
-    lessons = [*examples, *_titles(examples, random), *_vague_texts(examples, random)]
-    bags = Bags.of([lesson.words for lesson in lessons])
-    weights, bias = _fit(bags, _targets(lessons, [NONE, *names]), known, _PENALTY / len(examples) ** 0.75)
+    augmented = [*examples, *_titles(examples, random), *_vague_texts(examples, random)]
+    bags = WordBags.of([example.words for example in augmented])
+    weights, bias = _fit(bags, _targets(augmented, [NO_CONTEXT, *names]), known, _PENALTY / len(examples) ** 0.75)
 
     weights, bias = weights[:, 1:] - weights[:, :1], bias[1:] - bias[0]
     scale = np.maximum(np.abs(weights).max(axis=0), 1) / 127
-    model = Model(known, np.round(weights / scale).astype(np.int8), scale, bias, np.zeros_like(bias))
+    model = Weights(known, np.round(weights / scale).astype(np.int8), scale, bias, np.zeros_like(bias))
     return Classifier(names, languages, model)
 
 
 @cache
 def _listed_words() -> _ListedWords:
-    lexicon, vectors = english(), english_language().vectors
-    zipfs = lexicon.traits[:, ZIPF] / ZIPF_SCALE
+    lexicon, vectors = english(), language_for("en").vectors
+    zipfs = lexicon.lexical_attrs[:, ZIPF] / ZIPF_SCALE
     rows = np.array([row for row in range(1, len(vectors)) if lexicon.bases[row] == row])
     rows = rows[zipfs[rows] < _COMMONEST_ZIPF]
     hashes, firsts = np.unique(word_hashes([lexicon.words[row] for row in rows]), return_index=True)
     vectors, zipfs = vectors[rows[firsts]] / np.float32(127), zipfs[rows[firsts]]
     anchors = np.random.default_rng(_SEED).choice(vectors, _ANCHORS, replace=False, p=zipfs**4 / (zipfs**4).sum())
-    nearness = np.maximum(vectors @ anchors.T - _LEAST_SIMILARITY, 0)
+    nearness = np.maximum(vectors @ anchors.T - _MIN_SIMILARITY, 0)
     return _ListedWords(hashes, zipfs, np.hstack([vectors, nearness - nearness.mean(axis=0)]))
 
 
-def _titles(examples: Sequence[Example], random: np.random.Generator) -> Iterator[Example]:
+def _titles(examples: Sequence[ContextExample], random: np.random.Generator) -> Iterator[ContextExample]:
     """The openings of texts, which teach it to judge short ones."""
     for example, length in zip(examples, random.integers(*_TITLE_WORDS, len(examples)), strict=True):
         if len(example.words) > _TITLE_WORDS[1]:
             yield example._replace(words=example.words[:length], weight=example.weight * _TITLE_WEIGHT)
 
 
-def _vague_texts(examples: Sequence[Example], random: np.random.Generator) -> Iterator[Example]:
+def _vague_texts(examples: Sequence[ContextExample], random: np.random.Generator) -> Iterator[ContextExample]:
     """A few everyday words at random, which teach it that a text may have no context."""
     listed = _listed_words()
     chances = 10**listed.zipfs
     weight = _VAGUE_WEIGHT * sum(example.weight for example in examples) / _VAGUE_TEXTS
     for words in random.choice(listed.hashes, (_VAGUE_TEXTS, _VAGUE_WORDS), p=chances / chances.sum()):
-        yield Example(words[: random.integers(_VAGUE_WORDS)], (NONE,), "en", weight)
+        yield ContextExample(words[: random.integers(_VAGUE_WORDS)], (NO_CONTEXT,), "en", weight)
 
 
-def _targets(examples: Sequence[Example], labels: Sequence[str]) -> Array:
+def _targets(examples: Sequence[ContextExample], labels: Sequence[str]) -> Array:
     """Each example's share of all the weight, split among its labels."""
     targets = np.zeros((len(examples), len(labels)), np.float32)
     for row, example in enumerate(examples):
@@ -96,7 +101,7 @@ def _targets(examples: Sequence[Example], labels: Sequence[str]) -> Array:
     return targets
 
 
-def _fit(bags: Bags, targets: Array, known: Array, penalty: float) -> tuple[Array, Array]:
+def _fit(bags: WordBags, targets: Array, known: Array, penalty: float) -> tuple[Array, Array]:
     """Each known word's weights, and the bias; a column a label."""
     listed = _listed_words()
     listed_rows = np.searchsorted(known, listed.hashes)

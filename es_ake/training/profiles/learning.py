@@ -11,22 +11,22 @@ from typing import Any, NamedTuple
 
 from es_ake.errors import RefusedError
 from es_ake.extractor import Extractor
+from es_ake.pipeline.reading import size_of
 from es_ake.profile import Profile
 from es_ake.profile.tags import is_usable_tag, tag_arrays
 from es_ake.results import PART_SEPARATOR, Document
 from es_ake.settings import ExtractorSettings
-from es_ake.stages.reading import size_of
 from es_ake.text.keys import term_key
 from es_ake.training.examples import Labelled
-from es_ake.training.profiles.teacher import Teacher
-from es_ake.training.profiles.untagged import LEAST_DOCUMENTS, learn_profile
+from es_ake.training.profiles.trainer import ProfileTrainer
+from es_ake.training.profiles.untagged import MIN_DOCUMENTS, learn_profile
 
 log = logging.getLogger(__name__)
 
-MOST_DOCUMENTS = 20_000
-LEAST_TAGGED = 20
-_MOST_CHARACTERS = 40_000_000
-_MOST_TAGS_A_DOCUMENT = 500
+MAX_DOCUMENTS = 20_000
+MIN_TAGGED = 20
+_MAX_CHARACTERS = 40_000_000
+_MAX_TAGS_PER_DOCUMENT = 500
 _READING_SETTINGS = ("context", "language", "max_chars", "classifier", "thesauri")
 
 
@@ -52,7 +52,7 @@ def learn(
     home: str | os.PathLike[str] | None = None,
     **settings: Any,
 ) -> Learned:
-    """Learn a collection's boilerplate and frequencies and, given each document's tags, its tagging habits.
+    """Learn a collection's boilerplate and frequencies and, given each document's tags, its tag model.
 
     Without `tags`, the profile keeps what the `earlier` one learned from tags. `settings` are an Extractor's.
     """
@@ -71,27 +71,29 @@ def learn(
             if labelled.keywords:
                 tagged.offer(labelled)
     texts = [labelled.document for labelled in sample.shuffled()]
-    plain = learn_profile(texts, extractor, LEAST_DOCUMENTS if tags is None else 1)
+    plain = learn_profile(texts, extractor, MIN_DOCUMENTS if tags is None else 1)
     if plain is None:
-        least = LEAST_DOCUMENTS if tags is None else LEAST_TAGGED
+        least = MIN_DOCUMENTS if tags is None else MIN_TAGGED
         raise RefusedError(f"Too few documents have text to learn from. It takes {least} different ones.")
     if tags is None:
         return Learned(Profile({**earlier.arrays, **plain.arrays}) if earlier and earlier.tags else plain)
 
-    language, lessons = _in_main_language(tagged.shuffled(), extractor)
-    log.info("Learning from the tags of %s documents.", f"{len(lessons):,}")
+    language, in_language = _in_main_language(tagged.shuffled(), extractor)
+    log.info("Learning from the tags of %s documents.", f"{len(in_language):,}")
     settings["language"] = language
-    teacher = Teacher(lessons, language, plain, lambda profile: Extractor(profile=profile, home=home, **settings))
-    habits, trial = teacher.learn()
-    arrays = plain.arrays | tag_arrays(teacher.tags) | (habits.arrays() if habits else {})
-    return Learned(Profile(arrays), len(lessons), language, *trial)
+    trainer = ProfileTrainer(
+        in_language, language, plain, lambda profile: Extractor(profile=profile, home=home, **settings)
+    )
+    tag_model, validation = trainer.learn()
+    arrays = plain.arrays | tag_arrays(trainer.tags) | (tag_model.arrays() if tag_model else {})
+    return Learned(Profile(arrays), len(in_language), language, *validation)
 
 
 def _tidy(tags: Sequence[str]) -> list[str]:
     if isinstance(tags, str):
         raise TypeError(f"A document's tags are a list of strings, not {tags!r:.60}.")
     spellings = dict.fromkeys(" ".join(tag.split()) for tag in tags)
-    return list(filter(is_usable_tag, spellings))[:_MOST_TAGS_A_DOCUMENT]
+    return list(filter(is_usable_tag, spellings))[:_MAX_TAGS_PER_DOCUMENT]
 
 
 def _in_main_language(documents: Sequence[Labelled], extractor: Extractor) -> tuple[str, list[Labelled]]:
@@ -100,13 +102,13 @@ def _in_main_language(documents: Sequence[Labelled], extractor: Extractor) -> tu
     for places, _, batch in extractor.readings(labelled.document for labelled in documents):
         code, bounds = batch.language.code, batch.tokens.bounds
         for text, place in enumerate(places):
-            has_words = batch.tokens.uses[bounds[text] : bounds[text + 1]].any()
+            has_words = batch.tokens.phrase_flags[bounds[text] : bounds[text + 1]].any()
             if has_words and any(term_key(tag, code) for tag in documents[place].keywords):
                 by_language[code].append(documents[place])
     language, own = max(by_language.items(), key=lambda item: len(item[1]), default=("", []))
-    if len(own) < LEAST_TAGGED:
+    if len(own) < MIN_TAGGED:
         raise RefusedError(
-            f"Learning from tags takes {LEAST_TAGGED} different documents in one language that have text and tags, "
+            f"Learning from tags takes {MIN_TAGGED} different documents in one language that have text and tags, "
             f"and there are {len(own)}. Tag more, or learn without tags."
         )
     if others := sum(map(len, by_language.values())) - len(own):
@@ -134,8 +136,8 @@ class _Sample:
         heapq.heappush(self._heap, lot)
         self._documents[lot] = labelled
         self._characters += size_of(document)
-        while len(self._heap) > MOST_DOCUMENTS or (
-            self._characters > _MOST_CHARACTERS and len(self._heap) > LEAST_DOCUMENTS
+        while len(self._heap) > MAX_DOCUMENTS or (
+            self._characters > _MAX_CHARACTERS and len(self._heap) > MIN_DOCUMENTS
         ):
             self._highest_dropped = heapq.heappop(self._heap)
             self._characters -= size_of(self._documents.pop(self._highest_dropped).document)

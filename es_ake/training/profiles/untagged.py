@@ -4,19 +4,19 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from es_ake.candidates.phrases import find_phrases
 from es_ake.extractor import Extractor
 from es_ake.profile import Profile
 from es_ake.profile.boilerplate import find_boilerplate, shingled
 from es_ake.profile.frequencies import Frequencies
 from es_ake.results import Document
-from es_ake.text.phrases import find_phrases
 
-LEAST_DOCUMENTS = 50
-_MOST_TOKENS = 5_000_000
+MIN_DOCUMENTS = 50
+_MAX_TOKENS = 5_000_000
 _LONGEST_PHRASE = 4
 
 
-def learn_profile(documents: Iterable[Document], extractor: Extractor, least: int = LEAST_DOCUMENTS) -> Profile | None:
+def learn_profile(documents: Iterable[Document], extractor: Extractor, least: int = MIN_DOCUMENTS) -> Profile | None:
     """A collection's boilerplate and frequencies, or None for fewer than `least` documents.
 
     It stops reading after five million tokens, so the documents should come in random order.
@@ -26,12 +26,12 @@ def learn_profile(documents: Iterable[Document], extractor: Extractor, least: in
         texts += [text for text in shingled(batch.tokens) if len(text.shingles) > 1]
         found = find_phrases(batch.tokens, _LONGEST_PHRASE).records
         records.append(found[["hash", "count"]].astype([("hash", np.uint64), ("count", np.int32)]))
-        tokens_read += len(batch.tokens.uses)
-        words += int(np.count_nonzero(batch.tokens.uses))
-        if tokens_read > _MOST_TOKENS and len(texts) >= LEAST_DOCUMENTS:
+        tokens_read += len(batch.tokens.phrase_flags)
+        words += int(np.count_nonzero(batch.tokens.phrase_flags))
+        if tokens_read > _MAX_TOKENS and len(texts) >= MIN_DOCUMENTS:
             break
     if len(texts) < least:
         return None
     totals = np.array([len(texts), words], np.int64)
-    boilerplate = find_boilerplate(texts) if len(texts) >= LEAST_DOCUMENTS else np.zeros(0, np.uint64)
+    boilerplate = find_boilerplate(texts) if len(texts) >= MIN_DOCUMENTS else np.zeros(0, np.uint64)
     return Profile({"totals": totals, "boilerplate": boilerplate, **Frequencies.count(records).arrays()})

@@ -8,7 +8,7 @@ from itertools import islice
 from es_ake.files import FileError, Stream
 from es_ake.processes import map_in_order
 from es_ake.text.keys import term_keys
-from es_ake.text.lexicon import english
+from es_ake.text.languages.english.lexicon import english
 from es_ake.vocabulary.labels import label_fault, without_tag
 
 log = logging.getLogger(__name__)

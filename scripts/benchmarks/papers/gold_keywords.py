@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 
 from es_ake import Extractor
-from es_ake.text.english.tagger import tag_names
 from es_ake.text.keys import term_keys
-from es_ake.text.lexicon import english
+from es_ake.text.languages.english.lexicon import english
+from es_ake.text.languages.english.tagger import tag_names
 from scripts.benchmarks.report import print_table
 from scripts.keyword_sets import ENGLISH_SETS, read_set
 

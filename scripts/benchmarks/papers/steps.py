@@ -7,7 +7,7 @@ from statistics import mean
 import numpy as np
 
 from es_ake import Extractor, RefusedError
-from es_ake.methods.parts.steps import PAPER_STEPS
+from es_ake.methods.unsupervised.common.steps import PAPER_STEPS
 from es_ake.settings import Steps
 from scripts.benchmarks.recipes import CONTEXT_OF, f1_by_steps
 from scripts.benchmarks.report import print_table

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from es_ake import Extractor
 from es_ake.errors import RefusedError
-from es_ake.methods.default.columns import SURFACE_FEATURES
-from es_ake.methods.default.meaning import COLUMN
+from es_ake.methods.default.features.embeddings import COLUMN
+from es_ake.methods.default.features.schema import SURFACE_FEATURES
 from es_ake.methods.default.ranker import multilingual_model
 from es_ake.vocabulary.build import build_vocabulary
 

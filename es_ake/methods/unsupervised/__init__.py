@@ -1,0 +1,1 @@
+"""The published methods, which need no training."""

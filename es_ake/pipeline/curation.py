@@ -1,0 +1,102 @@
+"""A user's corrections: blocked phrases, synonyms, phrases always kept and excluded thesaurus branches."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from es_ake.candidates.phrases import find_phrases
+from es_ake.candidates.table import Candidates
+from es_ake.errors import RefusedError
+from es_ake.methods.base import Ranking
+from es_ake.numeric.hashing import slots_of
+from es_ake.numeric.jit import Array
+from es_ake.settings import Curation
+from es_ake.text.batch import Batch, key_lengths
+from es_ake.text.keys import term_key
+from es_ake.text.pos import ANYWHERE
+from es_ake.text.words import key_hashes
+from es_ake.vocabulary import Vocabulary
+
+
+class _Listed:
+    """Phrases to find in texts, whatever their grammar."""
+
+    def __init__(self, phrases: Sequence[str], keys: Sequence[str]) -> None:
+        self._slots = slots_of(key_hashes(keys))[0] if keys else None
+        # A key has a word for each character of Chinese, but none for the "'s" that is a token in English.
+        self._longest = 1 + max((len(re.findall(r"\w+|'", phrase)) for phrase in (*phrases, *keys)), default=0)
+
+    def find(self, batch: Batch) -> Candidates | None:
+        """Those that the texts mention, or None if the list is empty."""
+        if self._slots is None:
+            return None
+        has_key = (key_lengths(batch.tokens) > 0) * ANYWHERE
+        phrases = find_phrases(
+            batch.tokens._replace(phrase_flags=has_key | batch.tokens.phrase_flags), self._longest, self._slots
+        )
+        return Candidates(batch, phrases, np.arange(len(phrases.records), dtype=np.int32), phrases.bounds)
+
+
+class Curator:
+    """Applies the curation settings to texts of one language. Phrases are compared by key, so spelling is free."""
+
+    def __init__(self, curation: Curation, thesauri: Sequence[Vocabulary], language: str) -> None:
+        self._language = language
+        blocked = self._keys(curation.blocked)
+        self._blocked = _Listed(curation.blocked, blocked)
+        self._blocked_keys = frozenset([*blocked, *self._keys(curation.blocked_alone)])
+        self._always = _Listed(curation.always, self._keys(curation.always))
+        self.synonyms: dict[str, str] = {}
+        """For a key, the key that gives its value."""
+        for name, others in curation.synonyms.items():
+            main, *keys = self._keys([name, *others])
+            for key in (main, *keys):
+                if self.synonyms.setdefault(key, main) != main and language == "en":
+                    raise RefusedError(f"The curation settings list '{key}' under two synonyms. Keep one of them.")
+
+        self._excluded: list[set[int]] = [set() for _ in thesauri]
+        for name in curation.excluded_branches:
+            branches = [thesaurus.branch(name) for thesaurus in thesauri]
+            if not any(branches):
+                raise RefusedError(
+                    f"No thesaurus in use has the excluded branch '{name}'. `es-ake vocab lookup` shows concepts."
+                )
+            for excluded, branch in zip(self._excluded, branches, strict=True):
+                excluded |= branch
+        self._thesauri = thesauri
+
+    def _keys(self, phrases: Iterable[str]) -> list[str]:
+        keys = {phrase: term_key(phrase, self._language) for phrase in phrases}
+        for phrase, key in keys.items():
+            if not key:
+                raise RefusedError(f"The curation settings list '{phrase}', which has no word in it.")
+        return list(keys.values())
+
+    def mask_blocked(self, batch: Batch) -> None:
+        """Take the mentions of blocked phrases out of the texts, so that no part of one becomes a keyword."""
+        if (found := self._blocked.find(batch)) is not None:
+            for start, length in found.phrases.mentions[["start", "length"]].tolist():
+                batch.mask(slice(start, start + length))
+
+    def allowed_scores(self, ranking: Ranking) -> Array:
+        """The ranking's scores, with 0 for what is blocked or excluded."""
+        if not (self._blocked_keys or any(self._excluded)):
+            return ranking.scores
+        allowed = np.fromiter(map(self._is_allowed, ranking.shortlist.keys), np.bool_, len(ranking.scores))
+        return np.where(allowed, ranking.scores, 0)
+
+    def _is_allowed(self, key: str) -> bool:
+        if key in self._blocked_keys or self.synonyms.get(key) in self._blocked_keys:
+            return False
+        # An excluded concept stays out even where the document's context does not call for its thesaurus.
+        return not any(
+            excluded
+            and (key_id := thesaurus.trie.get(key)) is not None
+            and thesaurus.concept_numbers[key_id] in excluded
+            for thesaurus, excluded in zip(self._thesauri, self._excluded, strict=True)
+        )
+
+    def always_kept(self, batch: Batch) -> Candidates | None:
+        """The phrases to keep that the texts mention. None if there are none to look for."""
+        return self._always.find(batch)

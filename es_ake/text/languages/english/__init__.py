@@ -1,0 +1,1 @@
+"""English: its lexicon, keys, tagger and grammar."""

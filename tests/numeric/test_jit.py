@@ -1,0 +1,18 @@
+import os
+import subprocess
+import sys
+
+KERNEL = "from es_ake.numeric.jit import kernel\nfrom toy.size import SIZE\n\n@kernel\ndef size():\n    return SIZE\n"
+PROGRAM = "from toy.loop import size; print(size(), sum(size.stats.cache_hits.values()))"
+
+
+def test_a_cached_kernel_is_compiled_again_when_a_constant_in_another_file_changes(tmp_path):
+    (tmp_path / "toy").mkdir()
+    (tmp_path / "toy/loop.py").write_text(KERNEL)
+
+    def run(size):
+        (tmp_path / "toy/size.py").write_text(f"SIZE = {size}\n")
+        environment = os.environ | {"PYTHONPATH": str(tmp_path)}
+        return subprocess.check_output([sys.executable, "-B", "-c", PROGRAM], env=environment, text=True).split()
+
+    assert [run(1), run(1), run(2)] == [["1", "0"], ["1", "1"], ["2", "0"]]
