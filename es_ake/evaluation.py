@@ -94,10 +94,10 @@ def score(
     labels: Iterable[Iterable[str]], keywords: Iterable[Sequence[str]], cutoffs: Sequence[int] = CUTOFFS
 ) -> Scores:
     """Score parallel lists that have one entry a document."""
-    tally = F1Accumulator(cutoffs)
+    accumulator = F1Accumulator(cutoffs)
     for wanted, found in zip(labels, keywords, strict=True):
-        tally.add(wanted, found)
-    return tally.scores()
+        accumulator.add(wanted, found)
+    return accumulator.scores()
 
 
 def f1_at(labels: Iterable[Iterable[str]], keywords: Iterable[Sequence[str]], cutoff: int = 10) -> float:

@@ -1,6 +1,5 @@
 """The public API: documents in, keywords out."""
 
-import logging
 import os
 import threading
 from collections.abc import Iterable, Iterator, Sequence
@@ -12,21 +11,18 @@ from typing import Any
 import numpy as np
 
 from es_ake.candidates.table import LookUp
-from es_ake.context import load_classifier
-from es_ake.errors import RefusedError
 from es_ake.methods import create_method
 from es_ake.methods.base import Checksummed, Ranking
+from es_ake.pipeline.analysis import Analyser
 from es_ake.pipeline.curation import Curator
 from es_ake.pipeline.keywords import KeywordMaker
-from es_ake.pipeline.reading import Reader, Reading, in_groups, size_of
+from es_ake.pipeline.reading import in_groups, size_of
 from es_ake.pipeline.selection import select
-from es_ake.pipeline.vocabularies import Vocabularies
 from es_ake.profile import Profile
 from es_ake.results import Concept, Document, Keyword, Result
-from es_ake.settings import ExtractorSettings, home_folder
+from es_ake.settings import ExtractorSettings
 from es_ake.text.batch import Batch
 from es_ake.text.clean import Cleaned
-from es_ake.vocabulary import installed
 
 RESULTS_VERSION = 2
 """Rises with any change to code or shipped data that changes a result, so that only then are documents rewritten."""
@@ -51,21 +47,13 @@ class Extractor:
         self._explain = explain
         self._lock = threading.Lock()
 
-        folder = home_folder(home)
-        on_disk = installed(folder)
-        self._matcher = Vocabularies(on_disk, self.settings)
-        self.vocabularies = {found.name: found for found in (*self._matcher.wikipedias, *self._matcher.thesauri)}
-        self.method = create_method(self.settings, self.profile, self._matcher.thesauri)
-        if not on_disk:
-            _advise_vocabularies()
-        self._classifier = load_classifier(self.settings.classifier, folder)
-        contexts = ["auto", "none", *sorted({*self._classifier.names, *self._matcher.contexts})]
-        if self.settings.context not in contexts:
-            raise RefusedError(f"There is no context '{self.settings.context}'. Choose from: {', '.join(contexts)}.")
-        self._reader = Reader(self.settings.language, self.settings.max_chars)
-        self._curator = cache(partial(Curator, self.settings.curation, self._matcher.thesauri))
+        self.analyser = Analyser(self.settings, self.profile, home)
+        wikipedias, thesauri = self.analyser.vocabularies.wikipedias, self.analyser.vocabularies.thesauri
+        self.vocabularies = {found.name: found for found in (*wikipedias, *thesauri)}
+        self.method = create_method(self.settings, self.profile, thesauri)
+        self._curator = cache(partial(Curator, self.settings.curation, thesauri))
         self._curator("en")  # refuses bad settings now
-        self._maker = KeywordMaker(self._matcher.thesauri)
+        self._maker = KeywordMaker(thesauri)
 
     def extract(self, document: Document) -> Result:
         """The keywords of one document."""
@@ -89,14 +77,15 @@ class Extractor:
             checksums |= self.method.checksums()
         checksums |= {f"vocabulary:{name}": found.checksum for name, found in self.vocabularies.items()}
         if self.settings.context == "auto":
-            checksums["classifier"] = self._classifier.checksum
+            checksums["classifier"] = self.analyser.classifier.checksum
         if self.profile is not None:
             checksums["profile"] = self.profile.checksum
         return checksums
 
     def files(self) -> list[Path]:
         """The files of the home folder that are in use."""
-        return [*(file for found in self.vocabularies.values() for file in found.files), *self._classifier.files]
+        vocabulary_files = [file for found in self.vocabularies.values() for file in found.files]
+        return [*vocabulary_files, *self.analyser.classifier.files]
 
     def broader(self, concept: Concept) -> list[Concept]:
         """Every concept above this one in its thesaurus."""
@@ -111,29 +100,10 @@ class Extractor:
         if self.profile and self.profile.tag_model:
             self._extract_group([text], [self.profile.tag_model.language])
 
-    def readings(self, documents: Iterable[Document]) -> Iterator[Reading]:
-        """Documents as token columns, for learning from. `places` count from the first document."""
-        done = 0
-        for group in in_groups(documents):
-            for reading in self._reader.read(group):
-                yield reading._replace(places=[done + place for place in reading.places])
-            done += len(group)
-
-    def prepare(self, batch: Batch) -> tuple[list[tuple[str, ...]], LookUp]:
-        """Mask a batch's boilerplate. Returns its texts' contexts, and the look-up that those call for."""
-        if self.profile is not None:
-            self.profile.mask_boilerplate(batch)
-        if self.settings.context == "auto":
-            contexts = self._classifier.classify(batch)
-        else:
-            contexts = [() if self.settings.context == "none" else (self.settings.context,)] * len(batch.texts)
-        return contexts, partial(self._matcher.match, contexts)
-
     def _extract_group(self, documents: Sequence[Document], languages: Sequence[str | None] | None) -> list[Result]:
         results: dict[int, Result] = {}
         with self._lock:
-            for places, cleaned, batch in self._reader.read(documents, languages):
-                contexts, match = self.prepare(batch)
+            for places, cleaned, batch, contexts, match in self.analyser.analyse(documents, languages):
                 found = map(Result, self._keywords(batch, match, cleaned), contexts, repeat(batch.language.code))
                 results.update(zip(places, found, strict=True))
         return [results.get(place) or self._skipped(document) for place, document in enumerate(documents)]
@@ -149,11 +119,12 @@ class Extractor:
         ranking = self.method.rank(batch, match, self._explain)
         # Synonyms merge after selection, so it picks some spares.
         top = 2 * settings.top if curator.synonyms else settings.top
-        scores, is_term = curator.allowed_scores(ranking), ranking.matches.thesaurus >= 0
+        scores, is_term = curator.allowed_scores(ranking), ranking.shortlist.matches.thesaurus >= 0
         chosen = select(ranking.shortlist, scores, ranking.overlaps, top, settings.min_score, is_term)
         keywords = self._maker.make(ranking, chosen, cleaned, curator.synonyms)
-        if (kept := curator.always_kept(batch)) is not None:
-            ranking = Ranking(kept, match(kept), np.ones(len(kept.members)))
+        if (kept := curator.always.find(batch)) is not None:
+            kept.matches = match(kept)
+            ranking = Ranking(kept, np.ones(len(kept.members)))
             chosen = (np.arange(len(kept.members)), ranking.scores, kept.bounds)
             always = self._maker.make(ranking, chosen, cleaned, curator.synonyms)
             return [
@@ -161,12 +132,6 @@ class Extractor:
                 for first, rest in zip(always, keywords, strict=True)
             ]
         return [_distinct(found, settings.top) for found in keywords]
-
-
-@cache
-def _advise_vocabularies() -> None:
-    advice = "No vocabulary is installed. `es-ake vocab install` gives better keywords, and their thesaurus concepts."
-    logging.getLogger(__name__).info(advice)
 
 
 def _distinct(keywords: list[Keyword], top: int) -> list[Keyword]:

@@ -7,14 +7,15 @@ from typing import Any
 
 import numpy as np
 
+from es_ake.candidates.matcher import locate
 from es_ake.candidates.phrases import NONE
 from es_ake.candidates.table import Candidates
 from es_ake.errors import RefusedError
-from es_ake.extractor import Extractor
-from es_ake.methods.unsupervised.common.phrase_lists import LONGEST_PHRASE, checked_pairs, locate
+from es_ake.methods.unsupervised.common.phrase_lists import LONGEST_PHRASE, checked_pairs
 from es_ake.methods.unsupervised.common.steps import Recipe
 from es_ake.numeric.jit import Array
-from es_ake.pipeline.reading import Reader, size_of
+from es_ake.pipeline.analysis import Analyser
+from es_ake.pipeline.reading import size_of
 from es_ake.results import Document
 from es_ake.settings import ExtractorSettings
 from es_ake.text.batch import Batch, read_batch
@@ -32,8 +33,7 @@ class Rescorer:
             raise RefusedError(f"Rescoring has no setting '{unknown[0]}'. It has: {', '.join(_SETTINGS)}.")
         self._settings = ExtractorSettings().updated(settings)
         self._recipe = Recipe(self._settings.steps)
-        self._extractor = Extractor(home=home, **{name: value for name, value in settings.items() if name != "steps"})
-        self._reader = Reader(self._settings.language, self._settings.max_chars)
+        self._analyser = Analyser(ExtractorSettings().updated(settings | {"steps": {}}), home=home)
         self._lock = threading.Lock()
 
     def rescore(
@@ -54,8 +54,8 @@ class Rescorer:
 
     def _factors(self, document: Document, phrases: Sequence[str]) -> Array:
         """The product of each phrase's factors: 0 for one that is filtered out."""
-        batch = next(self._reader.read([document])).batch
-        code, match = batch.language.code, self._extractor.prepare(batch)[1]
+        _, _, batch, _, match = next(self._analyser.analyse([document]))
+        code = batch.language.code
         factors = np.full(len(phrases), float(self._recipe.pattern is None))
 
         def judge(source: Batch, places: Array) -> Array:

@@ -15,6 +15,8 @@ FAMILIES = {
 ENGLISH_SETS = sorted(name for family in FAMILIES.values() for name in family)
 TAUGHT_FROM = {"fao30": "fao780", "wiki20": "krapivin2009"}
 """The sets that have no training split, and the nearest that has."""
+EXTRA_SET = "elsevier-cs-lis"
+TRAINING_SETS = [*(name for name in ENGLISH_SETS if name not in TAUGHT_FROM), EXTRA_SET]
 
 
 def read_set(folder: Path, split: str, name: str) -> list[dict]:

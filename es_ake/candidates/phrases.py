@@ -9,7 +9,7 @@ from es_ake.numeric.jit import Array, inlined, kernel
 from es_ake.text.batch import Tokens
 from es_ake.text.pos import BRACKET, CLOSES, COMMA, CONNECTS, CONTINUES, NUMERAL, OPENS, STANDS_ALONE, STOP
 from es_ake.text.tokeniser import PARAGRAPH
-from es_ake.text.words import ALL_CAPITALS, FUNCTION, INNER_CAPITALS
+from es_ake.text.word_flags import ALL_CAPITALS, FUNCTION, INNER_CAPITALS
 
 PHRASE = np.dtype(
     [
@@ -29,7 +29,6 @@ MENTION = np.dtype(
 )
 NONE = -1
 
-_ANY = np.zeros(0, np.uint64)
 _LONGEST_ACRONYM = 8
 _SPACE = ord(" ")
 _TO_LOWER = 0x20
@@ -38,35 +37,37 @@ _TO_LOWER = 0x20
 class Phrases(NamedTuple):
     """The distinct phrases of each text of a batch, in order of first mention."""
 
-    bounds: Array
-    """Text n has the phrases from bounds[n] up to bounds[n + 1]."""
-    records: Array
-    mentions: Array
-    """By start, then by length."""
-    mentions_at: Array
-    """Those that start at token t are from mentions_at[t] up to mentions_at[t + 1]."""
+    bounds: Array  # int64 (texts + 1): text n has the phrases from bounds[n] up to bounds[n + 1]
+    records: Array  # PHRASE
+    mentions: Array  # MENTION: by start, then by length
+    mentions_at: Array  # int32 (tokens + 1): those that start at token t are from mentions_at[t] up to the next
 
 
-def find_phrases(tokens: Tokens, longest: int, only: Array = _ANY) -> Phrases:
-    """The phrases of up to `longest` tokens. For other candidates, pass tokens with other `phrase_flags`.
+class Dictionary(NamedTuple):
+    """The phrases to look for, as a table for `find_slot`."""
 
-    `only` may be a table of the hashes to look for. Only then can a phrase say a word twice running, as in "Bora Bora".
+    prefixes: Array  # uint64: the hashes of the phrases, and of what they start with
+    is_whole: Array  # bool: which slots hold a whole phrase
+
+
+_ANY = Dictionary(np.zeros(0, np.uint64), np.zeros(0, np.bool_))
+
+
+def find_phrases(tokens: Tokens, longest: int, only: Dictionary = _ANY) -> Phrases:
+    """The phrases of up to `longest` tokens, with acronyms linked. For other candidates, pass other `phrase_flags`.
+
+    Only a phrase of a dictionary can say a word twice running, as "Bora Bora" does.
     """
-    mentions, hashes, mentions_at = _mentions(tokens, longest, only)
-    phrases = Phrases(*_group(tokens, mentions, hashes, mentions_at), mentions, mentions_at)
+    phrases = scan(tokens, tokens.phrase_flags, longest, only)
     _link_acronyms(tokens, phrases)
     return phrases
 
 
 @kernel
-def _mentions(tokens: Tokens, longest: int, only: Array) -> tuple[Array, Array, Array]:
-    words, word_ids, phrase_flags, breaks, pos = (
-        tokens.words,
-        tokens.word_ids,
-        tokens.phrase_flags,
-        tokens.breaks,
-        tokens.pos,
-    )
+def scan(tokens: Tokens, phrase_flags: Array, longest: int, only: Dictionary) -> Phrases:
+    """The runs of tokens that these uint8 (tokens) flags allow. An empty dictionary stands for every run."""
+    words, _, _, _, word_ids, breaks, pos, _ = tokens
+    prefixes, is_whole = only
     mentions, hashes = np.empty(longest * len(phrase_flags), MENTION), np.empty(longest * len(phrase_flags), np.uint64)
     mentions_at, count = np.empty(len(phrase_flags) + 1, np.int32), 0
     for start in range(len(phrase_flags)):
@@ -77,20 +78,27 @@ def _mentions(tokens: Tokens, longest: int, only: Array) -> tuple[Array, Array, 
         for token in range(start, min(start + longest, len(phrase_flags))):
             use, word = phrase_flags[token], words[word_ids[token]]
             if token > start:
-                stutters = word_ids[token] == word_ids[token - 1] and not len(only)
+                stutters = word_ids[token] == word_ids[token - 1] and not len(prefixes)
                 if breaks[token] or not use & (CONTINUES | CONNECTS) or stutters:
                     break
                 follows_connector = not phrase_flags[token - 1] & CONTINUES
                 if follows_connector and (not use & CONTINUES or pos[token] == NUMERAL):
                     break
             hashed = hashed * word.key_shift + word.key_hash
-            if use & (CLOSES if token > start else STANDS_ALONE) and (not len(only) or only[find_slot(only, hashed)]):
+            if len(prefixes):
+                slot = find_slot(prefixes, hashed)
+                if not prefixes[slot]:
+                    break
+                if not is_whole[slot]:
+                    continue
+            if use & (CLOSES if token > start else STANDS_ALONE):
                 mention = mentions[count]
                 mention.start, mention.length, mention.next = start, token - start + 1, NONE
                 hashes[count] = hashed
                 count += 1
     mentions_at[len(phrase_flags)] = count
-    return mentions[:count], hashes, mentions_at
+    bounds, records = _group(tokens, mentions[:count], hashes, mentions_at)
+    return Phrases(bounds, records, mentions[:count], mentions_at)
 
 
 @kernel
@@ -107,12 +115,8 @@ def _group(tokens: Tokens, mentions: Array, hashes: Array, mentions_at: Array) -
             if not slots[slot]:
                 slots[slot], slot_phrases[slot], votes[count] = hashes[number], count, 0
                 phrase = records[count]
-                phrase.hash, phrase.count, phrase.first_mention, phrase.acronym_partner = (
-                    hashes[number],
-                    0,
-                    number,
-                    NONE,
-                )
+                phrase.hash, phrase.count = hashes[number], 0
+                phrase.first_mention, phrase.acronym_partner = number, NONE
                 phrase.start = phrase.value_start = mention.start
                 phrase.length = phrase.value_length = mention.length
                 count += 1
@@ -161,20 +165,12 @@ def _link_acronyms(tokens: Tokens, phrases: Phrases) -> None:
             continue
         short = phrase_at(mentions, mentions_at, acronym, 1)
         start = _long_form_start(words, key_bytes, word_ids, breaks, pos, acronym, end)
-        if (
-            short == NONE
-            or start == NONE
-            or records[short].acronym_partner != NONE
-            or (end == close and start != bracket + 1)
-        ):
+        if short == NONE or start == NONE or (end == close and start != bracket + 1):
             continue
         long = phrase_at(mentions, mentions_at, start, end - start)
-        if long != short:
-            records[short].value_start, records[short].value_length, records[short].acronym_partner = (
-                start,
-                end - start,
-                long,
-            )
+        if long != short and records[short].acronym_partner == NONE:
+            records[short].value_start, records[short].value_length = start, end - start
+            records[short].acronym_partner = long
             if long != NONE:
                 records[long].acronym_partner = short
 

@@ -123,7 +123,7 @@ def _score(
 ) -> dict[str, "Scores"]:
     from es_ake.evaluation import F1Accumulator
 
-    tallies = {name: F1Accumulator(cutoffs) for name in extractors}
+    accumulators = {name: F1Accumulator(cutoffs) for name in extractors}
     with Progress(f"Scoring {source}") as progress:
         for batch in batches(examples, lambda example: example.parts):
             documents = [example.parts for example in batch]
@@ -136,12 +136,12 @@ def _score(
                     continue
                 if outcomes[0].skipped:
                     log.warning("%s: scored with no keywords, as %s.", example.place, outcomes[0].skipped)
-                for tally, result in zip(tallies.values(), outcomes, strict=True):
-                    tally.add(example.tags, [keyword.text for keyword in result.keywords])
+                for accumulator, result in zip(accumulators.values(), outcomes, strict=True):
+                    accumulator.add(example.tags, [keyword.text for keyword in result.keywords])
             progress.advance(len(batch))
-    if not any(tally.documents for tally in tallies.values()):
+    if not any(accumulator.documents for accumulator in accumulators.values()):
         raise RefusedError(f"{source} has no tagged document to score. Name the field of tags with --tags.")
-    return {name: tally.scores() for name, tally in tallies.items()}
+    return {name: accumulator.scores() for name, accumulator in accumulators.items()}
 
 
 def _print_lines(rows: Iterable[tuple[str, str, "Scores"]]) -> None:

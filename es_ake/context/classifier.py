@@ -26,14 +26,11 @@ _BUCKET_SHIFT = 32 - _BUCKET_BITS
 class Weights(NamedTuple):
     """A context's log-odds against none are `bias + scale * sum(weights) / sqrt(words in the text)`."""
 
-    words: Array
-    """Hashes, ascending."""
-    weights: Array
-    """Bytes: a row a word, a column a context."""
-    scale: Array
+    words: Array  # uint32 hashes, ascending
+    weights: Array  # int8 (words, contexts)
+    scale: Array  # float32 (contexts), like the next two
     bias: Array
-    prior_shift: Array
-    """Added to the log-odds of a text with enough known words, and in part to a shorter one's."""
+    prior_shift: Array  # added to the log-odds of a text with enough known words, and in part to a shorter one's
 
 
 class Classifier:

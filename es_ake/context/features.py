@@ -22,8 +22,8 @@ _MIX = np.uint64(0xD6E8FEB86659FD93)
 class WordBags(NamedTuple):
     """Text n has the words from bounds[n] up to bounds[n + 1]."""
 
-    words: Array
-    bounds: Array
+    words: Array  # uint32
+    bounds: Array  # int64 (texts + 1)
 
     @classmethod
     def of(cls, texts: Sequence[Array]) -> Self:

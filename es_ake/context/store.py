@@ -10,6 +10,7 @@ from es_ake.context.classifier import NO_CONTEXT, Classifier, Weights
 from es_ake.errors import RefusedError
 from es_ake.files import atomic_write
 from es_ake.numeric.npz import DATA, Arrays, pack, unpack
+from es_ake.text.keys import KEY_VERSION, check_key_version
 
 FORMAT_VERSION = 1
 SHIPPED = DATA / "contexts.npz"
@@ -56,6 +57,7 @@ def save_classifier(classifier: Classifier, path: Path) -> None:
             file,
             allow_pickle=False,
             format=FORMAT_VERSION,
+            key_version=KEY_VERSION,
             names=pack(classifier.names),
             languages=pack(classifier.languages),
             **dict(zip(_WEIGHT_ARRAYS, classifier.model, strict=True)),
@@ -84,6 +86,7 @@ def _read(path: Path) -> tuple[list[str], list[str], Weights]:
             arrays = Arrays.from_bytes(file.read(_MAX_BYTES), _MAX_BYTES)
         if (version := int(arrays.checked("format", np.int64))) > FORMAT_VERSION:
             raise RefusedError(f"The classifier {path} has format {version}, from a later es-ake. Upgrade.")
+        check_key_version(arrays)
         names, languages = (unpack(arrays.checked(name, np.uint8, None)) for name in ("names", "languages"))
         if not (0 < len(set(names)) == len(names) <= MAX_CONTEXTS and all(map(is_context_name, names))):
             raise ValueError("its contexts have bad names")

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple, Protocol, runtime_checkable
 
-from es_ake.candidates.table import Candidates, LookUp, Matches
+from es_ake.candidates.table import Candidates, LookUp
 from es_ake.numeric.jit import Array
 from es_ake.text.batch import Batch
 
@@ -17,10 +17,9 @@ class Overlaps(NamedTuple):
 
 
 class Ranking(NamedTuple):
-    """A scored shortlist, from which selection picks the keywords."""
+    """A shortlist that has been looked up and scored, from which selection picks the keywords."""
 
     shortlist: Candidates
-    matches: Matches
     scores: Array
     """Higher is better. A row that scores 0 or less is never a keyword."""
     explanation: dict[str, Array] | None = None

@@ -10,7 +10,7 @@ _SPREAD = np.uint64(0x9E3779B97F4A7C15)
 
 @kernel
 def empty_slots(entries: int) -> Array:
-    """An open-addressing table with room for this many hashes."""
+    """uint64 (slots): an open-addressing table with room for this many hashes."""
     size = 16
     while size < 2 * entries:
         size *= 2
@@ -29,7 +29,7 @@ def find_slot(slots: Array, hashed: np.uint64) -> int:
 
 @kernel
 def slots_of(hashes: Array) -> tuple[Array, Array]:
-    """A table of these hashes, and the position in `hashes` of what each slot holds; -1 for an empty one."""
+    """A table of these uint64 hashes, and int32 (slots): the position in `hashes` of what each holds, or -1."""
     slots = empty_slots(len(hashes))
     positions = np.full(len(slots), -1, np.int32)
     for position in range(len(hashes)):
@@ -40,7 +40,7 @@ def slots_of(hashes: Array) -> tuple[Array, Array]:
 
 @kernel
 def positions_of(table: tuple[Array, Array], hashes: Array) -> Array:
-    """Each hash's position among those that `slots_of` made the table from, or -1."""
+    """int32: each uint64 hash's position among those that `slots_of` made the table from, or -1."""
     slots, positions = table
     found = np.empty(len(hashes), np.int32)
     for number in range(len(hashes)):

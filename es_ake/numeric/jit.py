@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 Array: TypeAlias = NDArray[Any]
 
+_NAMES = re.compile(r"\w+").findall
 _P = ParamSpec("_P")
 _R = TypeVar("_R")
 
@@ -24,7 +25,7 @@ def _source(module: str) -> tuple[int, list[str]]:
     """The checksum of a loaded module's file, and the names that it imports from its own package."""
     text = Path(sys.modules[module].__file__ or "").read_text(encoding="utf-8")
     imports = re.findall(rf"^from ({module.partition('.')[0]}\S*) import (.*)", text, re.MULTILINE)
-    names = [name for source, listed in imports for name in (source, *(f"{source}.{n}" for n in listed.split(", ")))]
+    names = [name for source, listed in imports for name in (source, *(f"{source}.{n}" for n in _NAMES(listed)))]
     return zlib.crc32(text.encode()), names
 
 

@@ -1,15 +1,17 @@
 """Small feed-forward networks, evaluated so that a row's result does not depend on the other rows."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
 from es_ake.numeric.jit import Array, vector_kernel
+from es_ake.numeric.npz import Arrays
 
 Layers = Sequence[tuple[Array, Array]]
 """Each layer's weights, a row an output, and its biases. Every layer but the last is rectified."""
 
 _BLOCK = 4
+_MAX_UNITS = 256
 
 
 def evaluate(layers: Layers, inputs: Array) -> Array:
@@ -21,6 +23,15 @@ def evaluate(layers: Layers, inputs: Array) -> Array:
     return inputs
 
 
+def rewired(layers: Layers, learned: Sequence[str], given: Sequence[str]) -> Layers:
+    """A network that was trained on the inputs named in `learned`, for those in `given`. It ignores any that is new."""
+    if missing := [name for name in learned if name not in given]:
+        raise ValueError(f"it reads the feature '{missing[0]}', which this es-ake does not compute")
+    (weights, biases), *rest = layers
+    columns = {name: column for column, name in enumerate(learned)}
+    return [(np.pad(weights, ((0, 0), (0, 1))).take([columns.get(name, -1) for name in given], axis=1), biases), *rest]
+
+
 def layers_to_arrays(name: str, layers: Layers) -> dict[str, Array]:
     """A network as named arrays, for saving."""
     return {
@@ -30,16 +41,23 @@ def layers_to_arrays(name: str, layers: Layers) -> dict[str, Array]:
     }
 
 
-def layers_from_arrays(name: str, arrays: Mapping[str, Array]) -> Layers:
-    """The reverse of `layers_to_arrays`."""
-    count = sum(key.startswith(f"{name}_weights_") for key in arrays)
-    return [(arrays[f"{name}_weights_{number}"], arrays[f"{name}_biases_{number}"]) for number in range(count)]
+def layers_from_arrays(name: str, arrays: Arrays, inputs: int, outputs: int) -> Layers:
+    """The reverse of `layers_to_arrays`, with every size checked."""
+    count, layers = max(1, sum(key.startswith(f"{name}_weights_") for key in arrays)), []
+    for number in range(count):
+        biases = arrays.checked(f"{name}_biases_{number}", np.float32, outputs if number == count - 1 else None)
+        if not 0 < len(biases) <= _MAX_UNITS:
+            raise ValueError("its network has the wrong size")
+        layers.append((arrays.checked(f"{name}_weights_{number}", np.float32, len(biases), inputs), biases))
+        inputs = len(biases)
+    return layers
 
 
 @vector_kernel
 def dense(inputs: Array, weights: Array, biases: Array, is_rectified: bool) -> Array:
-    """One layer. BLAS would round a row differently by its place in the matrix, and start threads in every worker.
+    """One layer, all float32: (rows, width) inputs and (units, width) weights give (rows, units).
 
+    BLAS would round a row differently by its place in the matrix, and start threads in every worker.
     Blocks of four rows by four outputs keep sixteen sums in registers. A short block repeats its last row.
     """
     rows, width = inputs.shape

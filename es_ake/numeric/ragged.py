@@ -1,7 +1,10 @@
 """Rows that belong to several texts. Text n has those from bounds[n] up to bounds[n + 1]; `bounds` is int64."""
 
+from typing import NamedTuple
+
 import numpy as np
 
+from es_ake.numeric.hashing import empty_slots, find_slot
 from es_ake.numeric.jit import Array, kernel
 
 
@@ -12,5 +15,46 @@ def texts_of(bounds: Array) -> Array:
 
 @kernel
 def best_first(scores: Array) -> Array:
-    """Positions from the highest score down; ties keep their order."""
+    """int64: positions from the highest score down; ties keep their order."""
     return np.argsort(-scores, kind="mergesort")
+
+
+@kernel
+def best_rows(scores: Array, bounds: Array, most: Array) -> tuple[Array, Array]:
+    """Each text's best rows (int64), best first, and its bounds among them. `most` is int64 (texts)."""
+    rows, best_bounds = np.empty(len(scores), np.int64), np.zeros(len(bounds), np.int64)
+    for text in range(len(bounds) - 1):
+        best = best_first(scores[bounds[text] : bounds[text + 1]])[: most[text]]
+        best_bounds[text + 1] = best_bounds[text] + len(best)
+        for place in range(len(best)):
+            rows[best_bounds[text] + place] = bounds[text] + best[place]
+    return rows[: best_bounds[-1]], best_bounds
+
+
+class Distinct(NamedTuple):
+    """The distinct hashes of each text, numbered through the batch in order of first appearance."""
+
+    bounds: Array  # int64 (texts + 1): each text's numbers
+    numbers: Array  # int32 (rows): each row's number, or -1 for a hash of 0
+    firsts: Array  # int32 (distinct): the first row that has it
+    counts: Array  # int32 (distinct)
+
+
+@kernel
+def number_distinct(hashes: Array, bounds: Array) -> Distinct:
+    """Number each text's distinct `hashes`, which are uint64 (rows). Those that are 0 are left out."""
+    numbers, distinct_bounds = np.full(len(hashes), -1, np.int32), np.zeros(len(bounds), np.int64)
+    firsts, counts, size = np.empty(len(hashes), np.int32), np.zeros(len(hashes), np.int32), 0
+    for text in range(len(bounds) - 1):
+        slots = empty_slots(bounds[text + 1] - bounds[text])
+        slot_numbers = np.empty(len(slots), np.int32)
+        for row in range(bounds[text], bounds[text + 1]):
+            if hashes[row]:
+                slot = find_slot(slots, hashes[row])
+                if not slots[slot]:
+                    slots[slot], slot_numbers[slot], firsts[size] = hashes[row], size, row
+                    size += 1
+                numbers[row] = slot_numbers[slot]
+                counts[slot_numbers[slot]] += 1
+        distinct_bounds[text + 1] = size
+    return Distinct(distinct_bounds, numbers, firsts[:size], counts[:size])

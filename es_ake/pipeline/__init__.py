@@ -1,1 +1,1 @@
-"""The stages that an extractor runs around a method: reading, matching, curation, selection and making keywords."""
+"""The stages that an extractor runs around a method: analysis, curation, selection and making keywords."""

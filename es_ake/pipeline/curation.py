@@ -1,41 +1,18 @@
 """A user's corrections: blocked phrases, synonyms, phrases always kept and excluded thesaurus branches."""
 
-import re
 from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from es_ake.candidates.phrases import find_phrases
-from es_ake.candidates.table import Candidates
+from es_ake.candidates.matcher import PhraseMatcher
+from es_ake.candidates.table import Source
 from es_ake.errors import RefusedError
 from es_ake.methods.base import Ranking
-from es_ake.numeric.hashing import slots_of
 from es_ake.numeric.jit import Array
 from es_ake.settings import Curation
-from es_ake.text.batch import Batch, key_lengths
+from es_ake.text.batch import Batch
 from es_ake.text.keys import term_key
-from es_ake.text.pos import ANYWHERE
-from es_ake.text.words import key_hashes
 from es_ake.vocabulary import Vocabulary
-
-
-class _Listed:
-    """Phrases to find in texts, whatever their grammar."""
-
-    def __init__(self, phrases: Sequence[str], keys: Sequence[str]) -> None:
-        self._slots = slots_of(key_hashes(keys))[0] if keys else None
-        # A key has a word for each character of Chinese, but none for the "'s" that is a token in English.
-        self._longest = 1 + max((len(re.findall(r"\w+|'", phrase)) for phrase in (*phrases, *keys)), default=0)
-
-    def find(self, batch: Batch) -> Candidates | None:
-        """Those that the texts mention, or None if the list is empty."""
-        if self._slots is None:
-            return None
-        has_key = (key_lengths(batch.tokens) > 0) * ANYWHERE
-        phrases = find_phrases(
-            batch.tokens._replace(phrase_flags=has_key | batch.tokens.phrase_flags), self._longest, self._slots
-        )
-        return Candidates(batch, phrases, np.arange(len(phrases.records), dtype=np.int32), phrases.bounds)
 
 
 class Curator:
@@ -44,9 +21,9 @@ class Curator:
     def __init__(self, curation: Curation, thesauri: Sequence[Vocabulary], language: str) -> None:
         self._language = language
         blocked = self._keys(curation.blocked)
-        self._blocked = _Listed(curation.blocked, blocked)
+        self._blocked = PhraseMatcher(curation.blocked, blocked, Source.CURATION)
         self._blocked_keys = frozenset([*blocked, *self._keys(curation.blocked_alone)])
-        self._always = _Listed(curation.always, self._keys(curation.always))
+        self.always = PhraseMatcher(curation.always, self._keys(curation.always), Source.CURATION)
         self.synonyms: dict[str, str] = {}
         """For a key, the key that gives its value."""
         for name, others in curation.synonyms.items():
@@ -96,7 +73,3 @@ class Curator:
             and thesaurus.concept_numbers[key_id] in excluded
             for thesaurus, excluded in zip(self._thesauri, self._excluded, strict=True)
         )
-
-    def always_kept(self, batch: Batch) -> Candidates | None:
-        """The phrases to keep that the texts mention. None if there are none to look for."""
-        return self._always.find(batch)

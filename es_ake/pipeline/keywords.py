@@ -35,7 +35,8 @@ class KeywordMaker:
         keys = [all_keys[row] for row in rows.tolist()]
         language = ranking.shortlist.batch.language.code
         values = map(_remembered_value, map(synonyms.get, keys, keys) if synonyms else keys, repeat(language))
-        matched = zip(ranking.matches.thesaurus[rows].tolist(), ranking.matches.concept[rows].tolist(), strict=True)
+        matches = ranking.shortlist.matches
+        matched = zip(matches.thesaurus[rows].tolist(), matches.concept[rows].tolist(), strict=True)
         concepts = [thesauri[thesaurus].concept(number) if thesaurus >= 0 else None for thesaurus, number in matched]
         keywords = list(map(Keyword, wordings, values, scores.tolist(), starts, ends, concepts))
         for keyword in keywords if None in starts else ():

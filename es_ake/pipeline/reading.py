@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import count
 from typing import NamedTuple
 
 from es_ake.errors import RefusedError
@@ -18,10 +19,10 @@ _GROUP_DOCUMENTS = 256
 
 
 class Reading(NamedTuple):
-    """Those of a group's documents that are in one language."""
+    """Some documents that are in one language."""
 
     places: Sequence[int]
-    """Where each is in the group."""
+    """Where each is among all the documents that were given."""
     cleaned: Sequence[Cleaned]
     batch: Batch
 
@@ -35,20 +36,22 @@ class Reader:
             raise RefusedError(f"There is no language '{language}'. Use auto, or a code such as en, fr or zh.")
         self._max_chars = max_chars
 
-    def read(self, documents: Sequence[Document], languages: Sequence[str | None] | None = None) -> Iterator[Reading]:
-        """A reading for each language of a group. Documents that are too long are in none.
+    def read(self, documents: Iterable[Document], languages: Sequence[str | None] | None = None) -> Iterator[Reading]:
+        """A reading for each language of each group of documents. Those that are too long are in none.
 
         An entry of `languages` that names a language comes before the reader's own, and that before detection.
         """
-        groups: defaultdict[str, tuple[list[int], list[Cleaned]]] = defaultdict(lambda: ([], []))
-        for place, document in enumerate(documents):
-            if size_of(document) <= self._max_chars:
-                source, named = clean(document), languages[place] if languages else None
-                places, cleaned = groups[(named and language_code(named)) or self._code or detect(source.text)]
-                places.append(place)
-                cleaned.append(source)
-        for code, (places, cleaned) in groups.items():
-            yield Reading(places, cleaned, read_batch([source.text for source in cleaned], code))
+        numbers = count()
+        for group in in_groups(documents):
+            by_code: defaultdict[str, tuple[list[int], list[Cleaned]]] = defaultdict(lambda: ([], []))
+            for document, place in zip(group, numbers, strict=False):
+                if size_of(document) <= self._max_chars:
+                    source, named = clean(document), languages[place] if languages else None
+                    places, cleaned = by_code[(named and language_code(named)) or self._code or detect(source.text)]
+                    places.append(place)
+                    cleaned.append(source)
+            for code, (places, cleaned) in by_code.items():
+                yield Reading(places, cleaned, read_batch([source.text for source in cleaned], code))
 
 
 def size_of(document: Document) -> int:

@@ -1,7 +1,8 @@
 """Looking phrases up in the vocabularies that a document's language and contexts call for."""
 
+import logging
 from collections.abc import Iterable, Mapping, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -25,6 +26,8 @@ class Vocabularies:
                         f"The context '{context}' is set to use '{name}', which is not an installed thesaurus. "
                         "`es-ake vocab list` shows those that are."
                     )
+        if not installed:
+            _advise_installing()
         steps = settings.steps
         chosen = [installed[name] for name in sorted(installed)]
         self.wikipedias = [found for found in chosen if found.kind == "wikipedia" and steps.wikipedia is not False]
@@ -65,6 +68,12 @@ class Vocabularies:
                 n for n, found in spoken if (context in found.contexts if names is None else found.name in names)
             ]
         return dict.fromkeys(numbers)
+
+
+@cache
+def _advise_installing() -> None:
+    advice = "No vocabulary is installed. `es-ake vocab install` gives better keywords, and their thesaurus concepts."
+    logging.getLogger(__name__).info(advice)
 
 
 @kernel

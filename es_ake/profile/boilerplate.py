@@ -13,7 +13,7 @@ from es_ake.numeric.hashing import HASH_BASE, find_slot
 from es_ake.numeric.jit import Array, inlined, kernel
 from es_ake.text.batch import Tokens
 from es_ake.text.pos import CONTINUES, NUMERAL, OTHER, PARTICIPLE, THE, VERB, A
-from es_ake.text.words import CAPITALISED, CONNECTOR, FUNCTION, HAS_DIGIT
+from es_ake.text.word_flags import CAPITALISED, CONNECTOR, FUNCTION, HAS_DIGIT
 
 _SHINGLE = 4
 _EDGE = -1
@@ -93,7 +93,7 @@ def _shingles(tokens: Tokens) -> tuple[Array, Array, Array]:
 
 @kernel
 def boilerplate_tokens(tokens: Tokens, slots: Array) -> Array:
-    """The tokens that are boilerplate, given a table of its shingles."""
+    """int64: the tokens that are boilerplate, given a uint64 table of its shingles."""
     items, shingles, _ = _shingles(tokens)
     words, word_ids, pos = tokens.words, tokens.word_ids, tokens.pos
     is_masked = np.zeros(len(word_ids), np.bool_)

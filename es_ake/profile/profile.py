@@ -20,6 +20,7 @@ from es_ake.profile.frequencies import Frequencies
 from es_ake.profile.tag_model import TagModel
 from es_ake.profile.tags import read_tags
 from es_ake.text.batch import Batch
+from es_ake.text.keys import check_key_version
 
 FORMAT_VERSION = 1
 LARGEST_PROFILE = 256 * 2**20
@@ -32,6 +33,7 @@ class Profile:
         self.arrays = arrays = Arrays({"format": np.array([FORMAT_VERSION], np.int64), **arrays})
         if (version := arrays.checked("format", np.int64, 1)[0]) > FORMAT_VERSION:
             raise ValueError(f"it has format {version}, from a later es-ake")
+        check_key_version(arrays)
         self.documents, self.words = arrays.checked("totals", np.int64, 2).tolist()
         """The size of the sample that it was learned from."""
         if self.documents < 1 or self.words < 0:

@@ -1,61 +1,52 @@
-"""What a collection's tags taught, as the arrays of a profile."""
+"""The tag model: what was learned from a collection's tags, as the arrays of a profile."""
 
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from es_ake.numeric.jit import Array
-from es_ake.numeric.mlp import Layers, layers_to_arrays
+from es_ake.numeric.mlp import Layers, layers_from_arrays, layers_to_arrays
 from es_ake.numeric.npz import Arrays, pack, unpack
 from es_ake.text.languages.codes import language_code
 
 SEEN, CHOSEN, EXPECTED = range(3)
 
 _MAX_TAGS_PER_WORD = 256
-_MAX_UNITS = 256
 _MAX_INPUTS = 1024
 
 
 class CandidateCounts(NamedTuple):
     """How phrases, or the phrases that hold a word, fared as candidates."""
 
-    hashes: Array
-    counts: Array
-    """A row for each: times SEEN, times CHOSEN as a tag, and the times that the default ranker EXPECTED."""
+    hashes: Array  # uint64
+    counts: Array  # float32 (hashes, 3): times SEEN, times CHOSEN as a tag, and times that the default ranker EXPECTED
 
 
 class Associations(NamedTuple):
     """The tags that each counted word points to. Word n has those from starts[n] up to starts[n + 1]."""
 
-    rarities: Array
-    starts: Array
-    tags: Array
-    """Positions in the profile's tags."""
-    weights: Array
+    rarities: Array  # float32 (words)
+    starts: Array  # int32 (words + 1)
+    tags: Array  # int32 (links): positions in the profile's tags
+    weights: Array  # float16 (links)
 
 
 class TunedNetwork(NamedTuple):
     """It gives a candidate's log-odds, and the weight of the default ranker's."""
 
     inputs: list[str]
-    """By name, so that it still works in a release that has other features."""
+    """By name, so that it still works in a release that has more features."""
     means: Array
+    """Each input's mean in training. The format requires them."""
     layers: Layers
-    """The weights and biases of each of the two."""
-
-    def reading(self, inputs: list[str]) -> Layers:
-        """The layers for these inputs. One that is missing counts as its mean, and a new one is ignored."""
-        (weights, biases), *rest = self.layers
-        is_missing = np.array([name not in inputs for name in self.inputs])
-        columns = [self.inputs.index(name) if name in self.inputs else -1 for name in inputs]
-        reordered = np.pad(weights, ((0, 0), (0, 1))).take(columns, axis=1)
-        return [(reordered, biases + (weights * (self.means * is_missing)).sum(axis=1)), *rest]
 
 
 class TagModel(NamedTuple):
     """All that the tuned ranker needs, besides the tags."""
 
     language: str
+    generation: int
+    """That of the default ranker whose shortlist, features and scores it was trained on."""
     implies: bool
     """Whether documents get tags that they do not contain."""
     drops_fragments: bool
@@ -76,6 +67,7 @@ class TagModel(NamedTuple):
         return {
             "habit_language": pack([self.language]),
             "habit_rules": np.array([self.implies, self.drops_fragments, self.nesting_cost], np.float64),
+            "ranker_generation": np.array(self.generation, np.int64),
             "tuned_inputs": pack(self.network.inputs),
             "tuned_means": self.network.means,
             **{f"{part}_{name}": array for part, arrays in parts.items() for name, array in arrays.items()},
@@ -93,7 +85,10 @@ class TagModel(NamedTuple):
             raise ValueError("its 'habit_language' is no language")
         phrases, words = _read_counts(arrays, "habit_phrase"), _read_counts(arrays, "habit_word")
         associations, network = _read_associations(arrays, len(words.hashes), tag_count), _read_network(arrays)
-        return cls(language, bool(implies), bool(drops_fragments), nesting_cost, phrases, words, associations, network)
+        # The first release had one ranker, and did not name it.
+        generation = int(arrays.checked("ranker_generation", np.int64)) if "ranker_generation" in arrays else 1
+        rules = bool(implies), bool(drops_fragments), nesting_cost
+        return cls(language, generation, *rules, phrases, words, associations, network)
 
 
 def _read_counts(arrays: Arrays, name: str) -> CandidateCounts:
@@ -115,21 +110,15 @@ def _read_associations(arrays: Arrays, words: int, tag_count: int) -> Associatio
     weights = arrays.checked("cue_weights", np.float16, len(tags))
     rarities = arrays.checked("cue_rarities", np.float32, words)
     if (weights < 0).any() or (rarities < 0).any():
-        raise ValueError("its cues are negative")
+        raise ValueError("its 'cue_weights' or 'cue_rarities' are negative")
     return Associations(rarities, starts, tags, weights)
 
 
 def _read_network(arrays: Arrays) -> TunedNetwork:
     names = arrays.checked("tuned_inputs", np.uint8, None)
-    hidden = arrays.checked("tuned_biases_0", np.float32, None)
-    if not 0 < len(hidden) <= _MAX_UNITS or not len(names) or np.count_nonzero(names == ord("\n")) >= _MAX_INPUTS:
+    if not len(names) or np.count_nonzero(names == ord("\n")) >= _MAX_INPUTS:
         raise ValueError("its network has the wrong size")
     inputs = unpack(names)
-    layers = [
-        (arrays.checked("tuned_weights_0", np.float32, len(hidden), len(inputs)), hidden),
-        (
-            arrays.checked("tuned_weights_1", np.float32, 2, len(hidden)),
-            arrays.checked("tuned_biases_1", np.float32, 2),
-        ),
-    ]
+    if len(layers := layers_from_arrays("tuned", arrays, len(inputs), 2)) != 2:
+        raise ValueError("its network has the wrong size")
     return TunedNetwork(inputs, arrays.checked("tuned_means", np.float32, len(inputs)), layers)

@@ -29,9 +29,9 @@ _TO_LOWER = 0x20
 
 @kernel
 def tokenise(chars: Array, classes: Array, text_starts: Array, text_ends: Array) -> tuple[Array, ...]:
-    """Tokenise the texts in `chars`.
+    """Tokenise the texts that lie between int64 starts and ends in the uint32 code points `chars`.
 
-    Returns each token's start, end and break, whether it is noise, and where each text's tokens begin.
+    Returns each token's start and end (int32), break (uint8) and whether it is noise, and the texts' bounds (int64).
     """
     starts, ends = np.empty(len(chars), np.int32), np.empty(len(chars), np.int32)
     breaks, noise = np.empty(len(chars), np.uint8), np.empty(len(chars), np.bool_)

@@ -11,25 +11,6 @@ from es_ake.numeric.hashing import HASH_BASE, empty_slots, find_slot
 from es_ake.numeric.jit import Array, inlined, kernel
 from es_ake.text.characters import code_points, text_of
 
-# The bits of a word's `flags`.
-FUNCTION = 1 << 0
-CONNECTOR = 1 << 1  # may stand inside a phrase, as "of" does
-VAGUE = 1 << 2  # opens no phrase
-VAGUE_ALONE = 1 << 3  # is no phrase by itself
-KEYWORD_HEADING = 1 << 4  # such as "Keywords"
-FOREIGN = 1 << 5  # a function word of another language
-CAPITALISED = 1 << 6  # as a name is; an ordinary German noun is not
-ALL_CAPITALS = 1 << 7
-INNER_CAPITALS = 1 << 8
-HAS_DIGIT = 1 << 9
-HYPHENATED = 1 << 10
-INFLECTED = 1 << 11
-UNLISTED = 1 << 12  # not in the lexicon
-ENDS_IN_ING = 1 << 13
-ENDS_IN_ED = 1 << 14
-ONE_LETTER = 1 << 15
-UPPER_INITIAL = 1 << 16  # starts with a capital for any reason; set only in languages that have no tagger
-
 DESCRIPTION = np.dtype(
     [
         ("flags", np.int32),
@@ -163,7 +144,7 @@ def is_foreign_sentence(foreign: int, native: int) -> bool:
 def _intern(
     chars: Array, starts: Array, ends: Array, noise: Array, slots: Array, slot_ids: Array, size: int
 ) -> tuple[Array, Array]:
-    """Each token's id, and the words that were new, a line each."""
+    """Each token's id (int32), and the words that were new, a line each, as uint32 code points like `chars`."""
     ids = np.empty(len(starts), np.int32)
     new_chars, written = np.empty(len(chars) + len(starts), np.uint32), 0
     for token in range(len(starts)):
@@ -186,7 +167,7 @@ def _intern(
 
 @kernel
 def hash_keys(words: Array, key_bytes: Array, position: int) -> None:
-    """Fill in the words' key fields from the lines that start at `position`."""
+    """Fill in the key fields of WORD records, from the lines of uint8 `key_bytes` that start at `position`."""
     for number in range(len(words)):
         word = words[number]
         word.key_start, hashed, shift = position, np.uint64(0), np.uint64(1)
@@ -201,8 +182,8 @@ def hash_keys(words: Array, key_bytes: Array, position: int) -> None:
 
 @kernel
 def phrase_keys(words: Array, key_bytes: Array, word_ids: Array, starts: Array, lengths: Array) -> Array:
-    """The keys of the phrases at these tokens, a line each."""
-    size = 0
+    """uint8: the keys of runs of tokens, a line each, given their int32 `starts` and `lengths`. One may be empty."""
+    size = len(starts)
     for phrase in range(len(starts)):
         for token in range(starts[phrase], starts[phrase] + lengths[phrase]):
             size += words[word_ids[token]].key_end - words[word_ids[token]].key_start + 1

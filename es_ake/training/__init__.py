@@ -1,1 +1,1 @@
-"""Learning from documents: the shipped rankers, and a user's profiles and contexts."""
+"""Learning a user's profiles and contexts. The shipped models are trained by scripts/models."""

@@ -16,10 +16,9 @@ _MOMENTUM = 0.9
 class Example(NamedTuple):
     """One document's phrases, a row each."""
 
-    features: Array
-    signals: Array
-    """Each way of having vocabularies installed gives one matrix of signals."""
-    labels: Array
+    features: Array  # floats (rows, inputs)
+    signals: Array  # float32 (ways, rows, signals): a matrix for each way of having vocabularies installed
+    labels: Array  # float32 (rows): from 0 to 1
 
 
 class TrainConfig(NamedTuple):
@@ -88,10 +87,10 @@ def _gradients(
     outputs = activations[-1] @ layers[-1][0].T + layers[-1][1]
 
     errors = _loss_gradient(logits(outputs, signals), examples, config.pointwise_share)[:, None]
-    worth_errors = errors * signals
-    # A worth that is at its floor may rise again, but not sink further.
-    worth_errors *= (outputs[:, 1:] > MIN_MATCH_WEIGHT) | (worth_errors < 0) & (outputs[:, 1:] < 0)
-    errors = np.hstack([errors, worth_errors])
+    match_errors = errors * signals
+    # A match weight that is at its floor may rise again, but not sink further.
+    match_errors *= (outputs[:, 1:] > MIN_MATCH_WEIGHT) | (match_errors < 0) & (outputs[:, 1:] < 0)
+    errors = np.hstack([errors, match_errors])
     gradients: list[Array] = []
     for number in reversed(range(len(layers))):
         gradients[:0] = errors.T @ activations[number], errors.sum(axis=0)

@@ -26,7 +26,7 @@ def build_bloom(trie: marisa_trie.Trie) -> Array:
 
 @kernel
 def line_hashes(lines: Array, count: int) -> Array:
-    """A hash of each of `count` lines. Vocabulary files depend on it."""
+    """uint64 (count): a hash of each line of uint8 `lines`. Vocabulary files depend on it."""
     hashes, position = np.empty(count, np.uint64), 0
     for line in range(count):
         hashed = _MIX
@@ -41,7 +41,7 @@ def line_hashes(lines: Array, count: int) -> Array:
 
 @kernel
 def may_contain(cells: Array, hashes: Array, wanted: Array) -> Array:
-    """The wanted rows whose key may be in the trie. About one in a hundred of the others passes too."""
+    """int64: the rows, among the bool `wanted`, whose key may be in the trie. About 1% of the others pass too."""
     rows, count = np.empty(len(hashes), np.int64), 0
     for row in range(len(hashes) if len(cells) else 0):
         if wanted[row]:

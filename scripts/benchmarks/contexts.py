@@ -11,7 +11,7 @@ from pathlib import Path
 
 from es_ake.context import Classifier, load_classifier
 from es_ake.context.classifier import NO_CONTEXT
-from es_ake.pipeline.reading import Reader, in_groups
+from es_ake.pipeline.reading import Reader
 from es_ake.settings import ExtractorSettings
 from es_ake.training.contexts.learning import count_right
 from scripts.benchmarks.report import print_table
@@ -31,11 +31,10 @@ def route(classifier: Classifier, keyword_sets: Path, name: str) -> tuple[float,
     """The percentages routed right and given several contexts, and the microseconds a document."""
     texts = [document["input"] for document in read_set(keyword_sets, "dev", name)]
     reader, found, seconds = Reader("auto", ExtractorSettings().max_chars), [], 0.0
-    for group in in_groups(texts):
-        for reading in reader.read(group):
-            start = time.thread_time()
-            found += classifier.classify(reading.batch)
-            seconds += time.thread_time() - start
+    for reading in reader.read(texts):
+        start = time.thread_time()
+        found += classifier.classify(reading.batch)
+        seconds += time.thread_time() - start
     right = sum((*contexts, NO_CONTEXT)[0] == EXPECTED[name] for contexts in found)
     several = sum(len(contexts) > 1 for contexts in found)
     return 100 * right / len(texts), 100 * several / len(texts), 1e6 * seconds / len(texts)

@@ -37,7 +37,7 @@ def plain_patternrank(texts: Iterable[str], extractor: Extractor, tokenizer, ses
         sums = (states * mask[..., None]).sum(axis=1)
         return sums / np.linalg.norm(sums, axis=1, keepdims=True)
 
-    for _, _, batch in extractor.readings(texts):
+    for _, _, batch in extractor.analyser.reader.read(texts):
         phrases = extractor.method.find(batch)
         rows = np.arange(len(phrases.records))
         wordings = Candidates(batch, phrases, rows, phrases.bounds).wordings(rows)[0]

@@ -17,8 +17,9 @@ from es_ake.evaluation import f1_at
 from es_ake.methods.default.ranker import DefaultRanker
 from scripts.benchmarks.peers import PEERS, Peer
 from scripts.benchmarks.report import print_table
-from scripts.keyword_sets import ENGLISH_SETS, FAMILIES, read_set
-from scripts.models.ranker import EXTRA_SET, TRAINING_SETS, train_on
+from scripts.keyword_sets import ENGLISH_SETS, EXTRA_SET, FAMILIES, read_set
+from scripts.models.ranker.recipes import RECIPES
+from scripts.models.ranker.train import check_vocabularies, train
 
 Keywords = Callable[[list[str]], list[list[str]]]
 
@@ -37,13 +38,15 @@ def f1(keywords: Keywords, documents: list[dict], labels: str = "keywords") -> f
 
 def left_out(folder: Path) -> dict[str, Keywords]:
     """For each set, an extractor whose ranker never saw the set's family."""
+    check_vocabularies()
     extractors = {}
-    for family, names in FAMILIES.items():
-        unseen = (*names, EXTRA_SET) if family == "the rest" else names
-        model = train_on(folder, [name for name in TRAINING_SETS if name not in unseen], seed=0)
-        extractor = Extractor()
-        extractor.method = DefaultRanker(extractor.settings, None, model)
-        extractors |= dict.fromkeys(names, partial(ours, extractor))
+    with tempfile.TemporaryDirectory() as work:
+        for family, names in FAMILIES.items():
+            unseen = (*names, EXTRA_SET) if family == "the rest" else names
+            model = train(RECIPES["english"], folder, Path(work), "fit-screen" if extractors else "dump-screen", unseen)
+            extractor = Extractor()
+            extractor.method = DefaultRanker(extractor.settings, None, [model])
+            extractors |= dict.fromkeys(names, partial(ours, extractor))
     return extractors
 
 

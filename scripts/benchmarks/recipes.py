@@ -47,8 +47,9 @@ def f1_by_steps(
     matchers = {"auto": extractor} | ({"manual": manual} if manual else {})
     labels = [set(map(stemmed, document["keywords"])) for document in documents]
     hits = {(context, name): 0 for context in matchers for name in recipes}
-    for places, _, batch in extractor.readings(document["input"] for document in documents):
-        look_ups = {context: matcher.prepare(batch)[1] for context, matcher in matchers.items()}
+    for reading in extractor.analyser.reader.read(document["input"] for document in documents):
+        places, _, batch = reading
+        look_ups = {context: matcher.analyser.complete(reading).match for context, matcher in matchers.items()}
         shortlist, scores = method.candidates(batch)
         wordings = shortlist.wordings(np.arange(len(scores)))[0]
         found = list(zip(shortlist.texts.tolist(), map(stemmed, wordings), strict=True))

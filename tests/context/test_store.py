@@ -55,6 +55,14 @@ def test_arrays_that_do_not_fit_are_refused(tmp_path, name, change, message):
         load_classifier(str(tmp_path / "odd.npz"), tmp_path)
 
 
+def test_a_classifier_stores_its_key_version_and_another_is_refused(tmp_path):
+    save_classifier(load_classifier(str(FORMAT_1), tmp_path), tmp_path / "new.npz")
+    with np.load(tmp_path / "new.npz") as arrays:
+        np.savez(tmp_path / "later.npz", **dict(arrays) | {"key_version": arrays["key_version"] + 1})
+    with pytest.raises(RefusedError, match="keys have version 2"):
+        load_classifier(str(tmp_path / "later.npz"), tmp_path)
+
+
 def test_an_archive_that_unpacks_to_too_much_is_refused(tmp_path):
     with np.load(FORMAT_1) as arrays:
         np.savez_compressed(tmp_path / "packed.npz", **arrays, padding=np.zeros(2**26, np.uint8))

@@ -14,7 +14,7 @@ NO_KNOWLEDGE = {"lengths": False, "components": False, "frequencies": False}
 
 
 def phrases_of(text):
-    batch = next(Extractor(language="en").readings([text])).batch
+    batch = next(Extractor(language="en").analyser.reader.read([text])).batch
     phrases = find_phrases(batch.tokens, 3)
     return batch.tokens, phrases, Candidates(batch, phrases, np.arange(len(phrases.records)), phrases.bounds).keys
 

@@ -43,8 +43,15 @@ def test_inputs_are_matched_by_name():
         tuned_inputs=pack(unpack(names)[::-1]), tuned_weights_0=weights[:, ::-1], tuned_means=means[::-1]
     )
     assert Extractor(profile=reordered).extract(FARMING) == Extractor(profile=FORMAT_1).extract(FARMING)
-    retired = [f"old {name}" if name in ("whole", "mean zipf", "like the topic") else name for name in unpack(names)]
-    assert best_three(changed(tuned_inputs=pack(retired))) == best_three(FORMAT_1)
+    unknown = [f"later {name}" if name == "whole" else name for name in unpack(names)]
+    with pytest.raises(RefusedError, match="reads the feature 'later whole'"):
+        best_three(changed(tuned_inputs=pack(unknown)))
+
+
+@pytest.mark.parametrize(("name", "message"), [("key_version", "keys have version 99"), ("ranker_generation", "later")])
+def test_a_profile_of_other_keys_or_of_a_later_ranker_is_refused(name, message):
+    with pytest.raises(RefusedError, match=message):
+        best_three(changed(**{name: np.array(99, np.int64)}))
 
 
 @pytest.mark.parametrize(

@@ -6,14 +6,14 @@ import pytest
 from es_ake import Extractor
 from es_ake.methods.default.ranker import DefaultRanker
 from es_ake.numeric.mlp import evaluate
+from es_ake.text.languages import language_for
 from es_ake.training.examples import Labelled
 from es_ake.training.optimise import TrainConfig, random_layers
-from es_ake.training.ranker import Hyperparameters, train
+from scripts.models.ranker.recipes import RECIPES, Collection
+from scripts.models.ranker.train import train
 
 THINGS = "barley copper glacier harbour insulin jasmine kettle lagoon magnet nickel otter pepper".split()
-QUICK = Hyperparameters(
-    (8,), (16,), TrainConfig(steps=100, learning_rate=1e-2), TrainConfig(steps=150, learning_rate=1e-2)
-)
+QUICK = TrainConfig(steps=150, learning_rate=1e-2)
 
 
 def last_thing_is_the_keyword(count, seed):
@@ -22,11 +22,20 @@ def last_thing_is_the_keyword(count, seed):
     return [Labelled("We saw the {}, then the {}, then the {}.".format(*pick), pick[2:]) for pick in picks]
 
 
-def test_training_learns_a_habit_and_is_seeded():
-    documents, extractor = last_thing_is_the_keyword(60, 0), Extractor()
-    model, again = (train(documents, np.ones(60), extractor, QUICK, seed=1) for _ in range(2))
-    assert all(np.array_equal(array, again.arrays()[name]) for name, array in model.arrays().items())
-    extractor.method = DefaultRanker(extractor.settings, None, model)
+def collections(folder, generator):
+    documents = last_thing_is_the_keyword(60, 0)
+    yield Collection("last", language_for("en"), documents, [1] * 60)
+    yield Collection("none", language_for("en"), [Labelled(text, []) for text, _ in documents], [99] * 60)
+
+
+@pytest.mark.parametrize("name", RECIPES)
+def test_training_learns_a_rule_and_repeats_it_from_the_dump_alone(name, tmp_path):
+    recipe = RECIPES[name]._replace(collections=collections, languages=("en",), screen=QUICK, rank=QUICK)
+    model = train(recipe, tmp_path, tmp_path, without=["none"])
+    again = train(recipe._replace(collections=None), tmp_path, tmp_path, "fit-rank", without=["none"])
+    assert all(np.array_equal(one[0], other[0]) for one, other in zip(model.rank, again.rank, strict=True))
+    extractor = Extractor()
+    extractor.method = DefaultRanker(extractor.settings, None, [model])
     for text, keywords in last_thing_is_the_keyword(10, 1):
         assert extractor.extract(text).keywords[0].text == keywords[0]
 

@@ -19,7 +19,7 @@ def right_in(documents):
 )
 def test_among_few_documents_full_strength_needs_a_clear_gain_and_half_strength_some(full, half, strength):
     blend, validation = choose_blend(
-        TAGS, right_in(range(6)), lambda tried: right_in(full if tried.strength == 1 else half)
+        TAGS, right_in(range(6)), lambda tried: right_in(full if tried.strength == 1 else half), 0.11
     )
     assert (blend and blend.strength) == strength
     assert (validation.after > validation.before) == (blend is not None)

@@ -1,11 +1,12 @@
 """What the tuned ranker chooses from: the default's shortlist, the other tags mentioned, and those only implied."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from es_ake.candidates.phrases import NONE, Phrases
-from es_ake.candidates.table import Matches
+from es_ake.candidates.phrases import NONE, PHRASE, Phrases
+from es_ake.candidates.table import Candidates, Label, Matches
 from es_ake.methods.tuned.rocchio import Bags, add_associations, keep_strongest
 from es_ake.methods.tuned.tag_index import TagIndex
 from es_ake.numeric.hashing import empty_slots, find_slot
@@ -36,25 +37,79 @@ _COMMONEST = 4
 class Shortlisted(NamedTuple):
     """The default's shortlist, and what is known of each row."""
 
-    records: Array
-    members: Array
-    bounds: Array
-    scores: Array
-    features: Array
+    records: Array  # PHRASE
+    members: Array  # int32 (rows)
+    bounds: Array  # int64 (texts + 1)
+    scores: Array  # float64 (rows)
+    features: Array  # float32 (rows, FEATURES)
     matches: Matches
-    preferred: Array
-    """The hash of the preferred label, or 0 unless the row is another label of a thesaurus concept."""
+    preferred: Array  # uint64 (rows): where the row is a concept's other label, the hash of its preferred one; else 0
+
+
+class Pool(NamedTuple):
+    """A batch's candidates, and where they came from."""
+
+    candidates: Array  # CANDIDATE
+    bounds: Array  # int64 (texts + 1)
+    default: Candidates
+    found: Phrases
+    tags: Sequence[Label]
+    preferred: dict[int, Label]  # for the default's rows that are synonyms
+
+    def table(self, kept: Array) -> Candidates:
+        """The candidates at these positions, which come in order, as rows that selection can pick from."""
+        default, bounds = self.default, kept.searchsorted(self.bounds)
+        phrases, members, added = _rows(self.candidates, kept, bounds, default.phrases, default.members, self.found)
+        labels = {
+            row: self.preferred[synonym] if tag == NONE else self.tags[tag] for row, tag, synonym in added.tolist()
+        }
+        return Candidates(default.batch, phrases, members, bounds, labels=labels)
+
+
+@kernel
+def _rows(
+    pool: Array, kept: Array, bounds: Array, screened: Phrases, shortlisted: Array, found: Phrases
+) -> tuple[Phrases, Array, Array]:
+    """A table's phrases and members, and int32 (added, 3): the row, `tag` and `synonym` of each not shortlisted."""
+    phrases, members = _joined(screened, found), np.empty(len(kept), np.int32)
+    added, count = np.empty((len(kept), 3), np.int32), 0
+    for text in range(len(bounds) - 1):
+        for row in range(bounds[text], bounds[text + 1]):
+            candidate = pool[kept[row]]
+            if candidate.row != NONE:
+                members[row] = shortlisted[candidate.row]
+                continue
+            is_found = candidate.found != NONE
+            members[row] = len(screened.records) + (candidate.found if is_found else len(found.records))
+            # A preferred label may be in the text without being shortlisted or known.
+            for other in range(screened.bounds[text], screened.bounds[text + 1] if candidate.tag == NONE else 0):
+                if screened.records[other].hash == candidate.hash:
+                    members[row] = other
+            added[count, 0], added[count, 1], added[count, 2] = row, candidate.tag, candidate.synonym
+            count += 1
+    return phrases, members, added[:count]
+
+
+@kernel
+def _joined(first: Phrases, second: Phrases) -> Phrases:
+    """`first`, followed by the records and mentions of `second`, and by one record for whatever has no mention."""
+    phrase_shift, shift = len(first.records), len(first.mentions)
+    records = np.concatenate((first.records, second.records, np.zeros(1, PHRASE)))
+    mentions = np.concatenate((first.mentions, second.mentions))
+    for phrase in records[phrase_shift:]:
+        phrase.first_mention += shift
+        phrase.last_mention += shift
+    for mention in mentions[shift:]:
+        mention.phrase += phrase_shift
+        mention.next += shift * (mention.next != NONE)
+    records[-1].first_mention, records[-1].acronym_partner, records[-1].length = NONE, NONE, 1
+    return Phrases(first.bounds, records, mentions, first.mentions_at)
 
 
 @kernel
 def gather(default: Shortlisted, found: Phrases, bags: Bags, index: TagIndex) -> tuple[Array, Array]:
     """A CANDIDATE for each distinct phrase or tag of each text, and each text's bounds among them."""
-    scores, preferred, strengths, word_weights = (
-        default.scores,
-        default.preferred,
-        index.strengths,
-        index.word_weights,
-    )
+    scores, preferred, strengths, word_weights = default.scores, default.preferred, index.strengths, index.word_weights
     known_phrases, known_words, tag_hashes = index.phrases, index.words, index.tag_hashes
     phrase_slots, word_slots = known_phrases["hash"], known_words["hash"]
     texts, others = len(default.bounds) - 1, _MAX_ASSOCIATED + _COMMONEST

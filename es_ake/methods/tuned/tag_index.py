@@ -4,14 +4,13 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from es_ake.candidates.phrases import NONE
+from es_ake.candidates.phrases import NONE, Dictionary
 from es_ake.methods.tuned.known_tags import KnownTags
 from es_ake.methods.tuned.rocchio import Bags
 from es_ake.numeric.hashing import positions_of, slots_of
 from es_ake.numeric.jit import Array
 from es_ake.profile.tag_model import CHOSEN, EXPECTED, SEEN, CandidateCounts, TagModel
 
-_OPENING = np.dtype([("hash", np.uint64), ("tag", np.int64)])
 _RECORD = np.dtype(
     [("hash", np.uint64), ("tag", np.int32), ("seen", np.int32), ("chosen", np.int32), ("log_lift", np.float32)]
 )
@@ -31,33 +30,27 @@ _PRIOR_COUNT = 0.5
 
 
 class TagIndex(NamedTuple):
-    """The first three are tables for `find_slot`, whose empty slots stand for what is unknown."""
+    """A profile's counts and associations. The empty slots of its two tables stand for what is unknown."""
 
-    openings: Array
-    """Each tag, and each run of words that one starts with."""
-    phrases: Array
-    """Each tag, and each phrase that was counted."""
-    words: Array
-    tag_hashes: Array
-    tag_counts: Array
-    tag_words: Bags
-    """With positions among the counted words in place of hashes."""
-    associations: Array
+    dictionary: Dictionary
+    phrases: Array  # _RECORD: a table for `find_slot` of each tag, and each phrase that was counted
+    words: Array  # _WORD: likewise
+    tag_hashes: Array  # uint64 (tags)
+    tag_counts: Array  # int32 (tags)
+    tag_words: Bags  # with positions among the counted words in place of hashes
+    associations: Array  # _ASSOCIATION
     implies: bool
-    strengths: Array
-    word_weights: Array
-    """These two are room to work in, by tag and by word, and are left at 0. The last weight is for NONE."""
+    strengths: Array  # float32 (tags): room to work in, which is left at 0
+    word_weights: Array  # float32 (words + 1): likewise; the last is for NONE
 
     @classmethod
     def of(cls, tags: KnownTags, tag_model: TagModel) -> Self:
         """Index tags and tag model."""
-        openings, _ = _table(_OPENING, tags.openings)
         phrases, slots = _table(_RECORD, np.concatenate([tag_model.phrases.hashes, tags.hashes]))
-        tallied = slots[: len(tag_model.phrases.hashes)]
-        phrases["seen"][tallied], phrases["chosen"][tallied] = tag_model.phrases.counts[:, [SEEN, CHOSEN]].T
-        phrases["log_lift"][tallied] = _log_lifts(tag_model.phrases)
-        for table in (openings, phrases):
-            table["tag"] = positions_of(slots_of(tags.hashes), table["hash"].copy())
+        counted = slots[: len(tag_model.phrases.hashes)]
+        phrases["seen"][counted], phrases["chosen"][counted] = tag_model.phrases.counts[:, [SEEN, CHOSEN]].T
+        phrases["log_lift"][counted] = _log_lifts(tag_model.phrases)
+        phrases["tag"] = positions_of(slots_of(tags.hashes), phrases["hash"].copy())
 
         words, slots = _table(_WORD, tag_model.words.hashes)
         words["position"] = NONE
@@ -68,7 +61,7 @@ class TagIndex(NamedTuple):
         words["first_link"][slots], words["end_link"][slots] = starts[:-1], starts[1:]
         room = np.zeros(len(tags.hashes), np.float32), np.zeros(len(slots) + 1, np.float32)
         return cls(
-            openings, phrases, words, tags.hashes, tags.counts, tag_words, associations, tag_model.implies, *room
+            tags.dictionary, phrases, words, tags.hashes, tags.counts, tag_words, associations, tag_model.implies, *room
         )
 
 

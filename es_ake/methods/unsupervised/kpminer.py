@@ -15,7 +15,7 @@ from es_ake.numeric.ragged import texts_of
 from es_ake.settings import Settings, Steps
 from es_ake.text.batch import Batch, key_lengths
 from es_ake.text.pos import ANYWHERE
-from es_ake.text.words import ONE_LETTER
+from es_ake.text.word_flags import ONE_LETTER
 
 _ALPHA = 2.3
 _SIGMA = 3.0

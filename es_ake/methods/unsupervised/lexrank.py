@@ -14,9 +14,9 @@ from msgspec import Meta
 from es_ake.methods.unsupervised.common.graph import Edges, pagerank, window_edges
 from es_ake.methods.unsupervised.common.method import Scored, SteppedMethod
 from es_ake.methods.unsupervised.common.patterns import chunk, content_letters
-from es_ake.methods.unsupervised.common.terms import Terms, covered, find_terms, phrase_totals
+from es_ake.methods.unsupervised.common.terms import covered, find_terms, phrase_totals
 from es_ake.numeric.jit import Array, inlined, kernel
-from es_ake.numeric.ragged import texts_of
+from es_ake.numeric.ragged import Distinct, texts_of
 from es_ake.settings import Settings, Steps
 from es_ake.text.batch import Batch, Tokens
 
@@ -49,26 +49,26 @@ class LexRank(SteppedMethod[Options]):
         terms = find_terms(tokens, covered(phrases))
         scores = self._weights(tokens, terms)
         if options.graph:
-            edges = Edges(*window_edges(terms.of_token, tokens.bounds, options.window))
+            edges = Edges(*window_edges(terms.numbers, tokens.bounds, options.window))
             scores = pagerank(edges, terms.bounds, scores, np.ones(len(scores)))
-        sums, means = phrase_totals(phrases, terms.of_token, scores)
+        sums, means = phrase_totals(phrases, terms.numbers, scores)
         # A phrase of ordinary words is still a candidate, if the last.
         return Scored(phrases, (sums if options.combine == "sum" else means) + _NEGLIGIBLE)
 
-    def _weights(self, tokens: Tokens, terms: Terms) -> Array:
+    def _weights(self, tokens: Tokens, terms: Distinct) -> Array:
         if self.options.weighting == "none":
             return np.ones(len(terms.counts))
         if self.options.weighting == "tfidf":
-            weights: Array = terms.counts * self.corpus.inverse_frequencies(tokens, terms.first_tokens)
+            weights: Array = terms.counts * self.corpus.inverse_frequencies(tokens, terms.firsts)
             return weights
         lengths = np.diff(tokens.bounds)[texts_of(terms.bounds)]
-        elsewhere = np.minimum(self.corpus.mention_counts(tokens, terms.first_tokens), self.corpus.words)
+        elsewhere = np.minimum(self.corpus.mention_counts(tokens, terms.firsts), self.corpus.words)
         return specificities(terms.counts, lengths, elsewhere.round(), self.corpus.words)
 
 
 @kernel
 def specificities(counts: Array, lengths: Array, elsewhere: Array, reference_words: int) -> Array:
-    """-log10 of the chance that a text of this length, drawn from itself and the reference, has a word so often."""
+    """float64 (terms): -log10 of the chance that a text drawn from itself and the reference has a word so often."""
     scores = np.zeros(len(counts))
     for term in range(len(counts)):
         seen, drawn = float(counts[term]), float(lengths[term])

@@ -11,10 +11,10 @@ from msgspec import Meta
 
 from es_ake.candidates.phrases import NONE, Phrases, find_phrases
 from es_ake.methods.unsupervised.common.method import Scored, SteppedMethod
-from es_ake.methods.unsupervised.common.terms import Terms, find_terms, is_content, phrase_totals
+from es_ake.methods.unsupervised.common.terms import find_terms, is_content, phrase_totals
 from es_ake.numeric.hashing import HASH_BASE, empty_slots, find_slot
 from es_ake.numeric.jit import Array, inlined, kernel
-from es_ake.numeric.ragged import best_first
+from es_ake.numeric.ragged import Distinct, best_first
 from es_ake.settings import Settings, Steps
 from es_ake.text.batch import Batch, Tokens, key_lengths
 from es_ake.text.pos import ANYWHERE, CONNECTS
@@ -50,7 +50,7 @@ class RaKUn(SteppedMethod[Options]):
         is_word = is_content(batch) & (letters >= options.least_letters)
         terms = find_terms(tokens, is_word, by="key_hash")
         merged = _merge_alike(tokens, terms) if options.merge else np.arange(len(terms.counts), dtype=np.int32)
-        vertices = np.append(merged, np.int32(NONE))[terms.of_token]
+        vertices = np.append(merged, np.int32(NONE))[terms.numbers]
 
         starts, targets, pair_counts = _link(tokens, vertices, len(merged))
         loads = load_centrality(starts, targets, terms.bounds, options.sources) + _NEGLIGIBLE
@@ -64,7 +64,7 @@ class RaKUn(SteppedMethod[Options]):
 
 
 @kernel
-def _merge_alike(tokens: Tokens, terms: Terms) -> Array:
+def _merge_alike(tokens: Tokens, terms: Distinct) -> Array:
     """Each term's vertex: the commonest term within one edit of it, which may be itself.
 
     Two words are one edit apart when putting a wildcard in, or in place of, one letter of each makes them equal.
@@ -74,12 +74,12 @@ def _merge_alike(tokens: Tokens, terms: Terms) -> Array:
         first, size = terms.bounds[text], 0
         order = first + best_first(terms.counts[first : terms.bounds[text + 1]].astype(np.float64))
         for term in order:
-            word = tokens.words[tokens.word_ids[terms.first_tokens[term]]]
+            word = tokens.words[tokens.word_ids[terms.firsts[term]]]
             size += 2 * (word.key_end - word.key_start) + 1
         slots = empty_slots(size)
         slot_terms = np.empty(len(slots), np.int32)
         for term in order:
-            word = tokens.words[tokens.word_ids[terms.first_tokens[term]]]
+            word = tokens.words[tokens.word_ids[terms.firsts[term]]]
             key = tokens.key_bytes[word.key_start : word.key_end]
             # Beyond ASCII a byte is no letter.
             for variant in range(2 * len(key) + 1 if key.max() < 128 else 0):
@@ -135,7 +135,7 @@ def _link(tokens: Tokens, vertices: Array, size: int) -> tuple[Array, Array, Arr
 
 @kernel
 def load_centrality(starts: Array, targets: Array, bounds: Array, most_sources: int) -> Array:
-    """The share of the traffic on shortest paths that passes through each vertex, where it splits evenly at a fork."""
+    """float64 (vertices): each one's share of the traffic on shortest paths, given the int32 arrays of `_link`."""
     size = len(starts) - 1
     loads, held = np.zeros(size), np.zeros(size)
     distances, feeders, queue = np.full(size, NONE, np.int32), np.zeros(size, np.int32), np.empty(size, np.int32)
@@ -169,11 +169,11 @@ def load_centrality(starts: Array, targets: Array, bounds: Array, most_sources: 
 
 
 @kernel
-def _drop_non_candidates(phrases: Phrases, terms: Terms, vertices: Array, is_frequent: Array, scores: Array) -> None:
+def _drop_non_candidates(phrases: Phrases, terms: Distinct, vertices: Array, is_frequent: Array, scores: Array) -> None:
     """A word must be the one that names its vertex, and a phrase must hold a frequent pair."""
     for number in range(len(scores)):
         start, length = phrases.records[number].start, phrases.records[number].length
-        is_candidate = length == 1 and vertices[start] == terms.of_token[start]
+        is_candidate = length == 1 and vertices[start] == terms.numbers[start]
         for token in range(start + 1, start + length):
             is_candidate |= is_frequent[token]
         scores[number] *= is_candidate
@@ -186,18 +186,18 @@ def _drop_similar(phrases: Phrases, vertices: Array, vertex_bounds: Array, score
     for text in range(len(vertex_bounds) - 1):
         first, lowest = phrases.bounds[text], vertex_bounds[text]
         numbers = first + scores[first : phrases.bounds[text + 1]].nonzero()[0]
-        phrase_flags = np.zeros(vertex_bounds[text + 1] - lowest)
+        uses = np.zeros(vertex_bounds[text + 1] - lowest)
         for number in numbers:
             for vertex in vertices[records[number].start :][: records[number].length]:
                 if vertex != NONE and records[number].length > 1:
-                    phrase_flags[vertex - lowest] += 1
-        for place in best_first(phrase_flags)[_COMMON_WORDS:]:
-            phrase_flags[place] = 0
+                    uses[vertex - lowest] += 1
+        for place in best_first(uses)[_COMMON_WORDS:]:
+            uses[place] = 0
         seen = 0
         for place in best_first(scores[numbers]):
             phrase, is_similar = records[numbers[place]], False
             for vertex in vertices[phrase.start :][: phrase.length]:
-                is_similar |= vertex != NONE and phrase_flags[vertex - lowest] > 0
+                is_similar |= vertex != NONE and uses[vertex - lowest] > 0
             seen += is_similar
             if is_similar and seen > _CANDIDATES_WITH_THEM:
                 scores[numbers[place]] = 0

@@ -14,10 +14,10 @@ from es_ake.candidates.phrases import NONE, Phrases
 from es_ake.methods.unsupervised.common.corpus import general_shares
 from es_ake.methods.unsupervised.common.method import Scored, SteppedMethod
 from es_ake.methods.unsupervised.common.patterns import chunk, content_letters
-from es_ake.methods.unsupervised.common.terms import Terms, find_terms, text_sums
+from es_ake.methods.unsupervised.common.terms import find_terms, text_sums
 from es_ake.numeric.hashing import HASH_BASE
 from es_ake.numeric.jit import Array, vector_kernel
-from es_ake.numeric.ragged import texts_of
+from es_ake.numeric.ragged import Distinct, texts_of
 from es_ake.settings import Settings, Steps
 from es_ake.text.batch import Batch, Tokens
 
@@ -48,15 +48,15 @@ class SIFRank(SteppedMethod[Options]):
         tokens, letters = batch.tokens, content_letters(batch)
         phrases = chunk(tokens, letters, _NOUN_PHRASE, self.options.longest)
         terms = find_terms(tokens, _IS_TOPICAL[letters], by="key_hash")
-        vectors = _term_vectors(tokens, batch.language.vectors, terms.first_tokens, self._weights(tokens, terms))
+        vectors = _term_vectors(tokens, batch.language.vectors, terms.firsts, self._weights(tokens, terms))
         scores = 0.5 + 0.5 * _cosines(phrases, terms, vectors)
         return Scored(phrases, scores * _position_factors(phrases, tokens) if self.options.position else scores)
 
-    def _weights(self, tokens: Tokens, terms: Terms) -> Array:
-        general = _SMOOTHING / (_SMOOTHING + general_shares(tokens, terms.first_tokens))
+    def _weights(self, tokens: Tokens, terms: Distinct) -> Array:
+        general = _SMOOTHING / (_SMOOTHING + general_shares(tokens, terms.firsts))
         if self.corpus.is_general:
             return general
-        shares = self.corpus.mention_counts(tokens, terms.first_tokens) / self.corpus.words
+        shares = self.corpus.mention_counts(tokens, terms.firsts) / self.corpus.words
         own = _SMOOTHING / (_SMOOTHING + shares)
         return self.options.general_weight * general + (1 - self.options.general_weight) * own
 
@@ -91,7 +91,7 @@ def _term_vectors(tokens: Tokens, vectors: Array, first_tokens: Array, weights: 
 
 
 @vector_kernel
-def _cosines(phrases: Phrases, terms: Terms, vectors: Array) -> Array:
+def _cosines(phrases: Phrases, terms: Distinct, vectors: Array) -> Array:
     cosines = np.zeros(len(phrases.records))
     width = vectors.shape[1]
     document, own = np.empty(width, np.float32), np.empty(width, np.float32)
@@ -103,7 +103,7 @@ def _cosines(phrases: Phrases, terms: Terms, vectors: Array) -> Array:
         document_square = np.float64((document * document).sum())
         for number in range(phrases.bounds[text], phrases.bounds[text + 1]):
             own[:] = 0
-            for term in terms.of_token[phrases.records[number].start :][: phrases.records[number].length]:
+            for term in terms.numbers[phrases.records[number].start :][: phrases.records[number].length]:
                 for axis in range(width if term != NONE else 0):
                     own[axis] += vectors[term, axis]
             product = square = np.float32(0)

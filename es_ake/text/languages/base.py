@@ -5,6 +5,9 @@ from typing import Protocol
 
 from es_ake.numeric.jit import Array
 from es_ake.text import pos, words
+from es_ake.text import word_flags as wf
+
+VECTOR_DIMENSIONS = 64
 
 _NUMBER = re.compile(r"[\d\W_]+(?:st|nd|rd|th|s|am|pm|x|Z)?|\d(?:\D*\d){6}.*")
 _SHORT_NUMBER = re.compile(r"\d{1,5}(?:\.\d{1,2})?")
@@ -30,7 +33,7 @@ class Language(words.Describer, Protocol):
     lexical_attrs: Array
     """uint8 (rows, 6): the columns of es_ake.text.lexical_attrs, for each lexicon row that `describe` can name."""
     vectors: Array
-    """int8 (rows, dimensions): word vectors for the first of those rows. Row 0 is all zeros, and may be alone."""
+    """int8 (rows, VECTOR_DIMENSIONS): vectors for the first of those rows. Row 0 is all zeros, and may be alone."""
 
     def tokenise(self, chars: Array, text_starts: Array, text_ends: Array) -> tuple[Array, ...]:
         """The columns that es_ake.text.tokeniser gives."""
@@ -41,10 +44,10 @@ class Language(words.Describer, Protocol):
 
 def case_flags(word: str) -> int:
     """The flags of a word that has a capital."""
-    flags = words.CAPITALISED if word[0].isupper() else 0
+    flags = wf.CAPITALISED if word[0].isupper() else 0
     if word.istitle() and len(word) > 1:
         return flags
-    return flags | (words.ALL_CAPITALS if word.removesuffix("s").isupper() else words.INNER_CAPITALS)
+    return flags | (wf.ALL_CAPITALS if word.removesuffix("s").isupper() else wf.INNER_CAPITALS)
 
 
 def symbolic_pos(word: str, key: str) -> int:

@@ -26,10 +26,8 @@ class European(GenericLanguage):
         zipf = min(map(lexicon.zipf, key.split("-")))
         # "peut-on", but "porte-parole".
         is_verb = word_class == wc.FUNCTION and self.order == NOUN_FIRST and len(last) > 1
-        return (
-            wc.VERB if is_verb else word_class if wc.ADJECTIVE <= word_class <= wc.PARTICIPLE else wc.NOUN,
-            zipf,
-        )
+        is_modifier = wc.ADJECTIVE <= word_class <= wc.PARTICIPLE
+        return wc.VERB if is_verb else word_class if is_modifier else wc.NOUN, zipf
 
 
 class German(European):

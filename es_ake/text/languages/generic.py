@@ -11,9 +11,10 @@ import Stemmer
 from es_ake.numeric.hashing import slots_of
 from es_ake.numeric.jit import Array
 from es_ake.text import pos, words
+from es_ake.text import word_flags as wf
 from es_ake.text.languages import normaliser_for
 from es_ake.text.languages import word_classes as wc
-from es_ake.text.languages.base import case_flags, symbolic_pos
+from es_ake.text.languages.base import VECTOR_DIMENSIONS, case_flags, symbolic_pos
 from es_ake.text.languages.english.lexicon import english
 from es_ake.text.languages.grammar import NOUN_FIRST, NOUN_LAST, PLAIN, assign_pos, bind_compounds
 from es_ake.text.languages.lexicon import lexicon_of
@@ -35,10 +36,10 @@ _CLASS_POS = {
     "determiners": pos.A, "articles": pos.THE,
 }  # fmt: skip
 _CLASS_FLAGS = {
-    "connectors": words.CONNECTOR,
-    "vague": words.VAGUE,
-    "vague_alone": words.VAGUE_ALONE,
-    "cues": words.KEYWORD_HEADING | words.VAGUE,
+    "connectors": wf.CONNECTOR,
+    "vague": wf.VAGUE,
+    "vague_alone": wf.VAGUE_ALONE,
+    "cues": wf.KEYWORD_HEADING | wf.VAGUE,
 }
 # The shares of a word's use as a noun, verb, adjective, adverb and name.
 _SHARES = {
@@ -72,7 +73,7 @@ class GenericLanguage:
     """Whether a segmenter has split the scripts that have no spaces. If not, a long token in one is a clause."""
     lexical_attrs: Array = _LEXICAL_ATTRS
     """A row for each word class and frequency, since nothing else is known of a word."""
-    vectors: Array = np.zeros((1, 1), np.int8)
+    vectors: Array = np.zeros((1, VECTOR_DIMENSIONS), np.int8)
 
     def __init__(self, code: str) -> None:
         self.code = code
@@ -114,31 +115,31 @@ class GenericLanguage:
         if part == pos.BY_TAG and not self.is_segmented and is_clause(word):
             part = pos.OTHER
         if lower[-1] in "sx" and len(key) != len(lower):
-            flags |= words.INFLECTED
+            flags |= wf.INFLECTED
         if not (zipf := zipf or self.unlisted_zipf):
-            flags |= words.UNLISTED
+            flags |= wf.UNLISTED
         row = word_class * _ZIPF_LEVELS + int(zipf * ZIPF_SCALE + 0.5)
         stem = zlib.crc32(self._stem(key).encode()) >> 1 if self._stem else 0
-        return key, (flags | words.UPPER_INITIAL * word[0].isupper(), part, row, row, stem, word_class, 0, 0, 0, 0)
+        return key, (flags | wf.UPPER_INITIAL * word[0].isupper(), part, row, row, stem, word_class, 0, 0, 0, 0)
 
     def _unusual(self, word: str, key: str, word_class: int, zipf: float, flags: int) -> tuple[int, int, int]:
         """The class, `pos` and flags of what may be a function word, an English one, a letter, a number or a sign."""
         lower = word.lower()
         part = _PUNCTUATION_POS.get(word, self._function_pos.get(lower, pos.BY_TAG))
         if len(word) == 1:
-            flags |= words.ONE_LETTER
+            flags |= wf.ONE_LETTER
             word_class = wc.FUNCTION if word.isascii() and word.isalpha() else word_class
         if lower in self._english_words and part == pos.BY_TAG:
             if english().zipf(lower) > zipf + _ENGLISH_MARGIN or not len(self.lexicon):
-                word_class, flags = wc.FUNCTION, flags | words.FOREIGN * (len(word) > 1)
-        elif not flags & words.KEYWORD_HEADING and not _IS_WORD(word):
-            flags |= words.HYPHENATED * ("-" in key) | words.HAS_DIGIT * any(map(str.isdigit, word))
+                word_class, flags = wc.FUNCTION, flags | wf.FOREIGN * (len(word) > 1)
+        elif not flags & wf.KEYWORD_HEADING and not _IS_WORD(word):
+            flags |= wf.HYPHENATED * ("-" in key) | wf.HAS_DIGIT * any(map(str.isdigit, word))
             if part == pos.BY_TAG:
                 part = pos.OTHER if lower == "'s" else symbolic_pos(word, key)
         if word_class != wc.FUNCTION and lower not in self._function_pos:
             return word_class, part, flags
         word_class = wc.SUBJECT if lower in self.lexicon.classes["subjects"] else wc.FUNCTION
-        return word_class, pos.OTHER if part == pos.BY_TAG else part, flags | words.FUNCTION
+        return word_class, pos.OTHER if part == pos.BY_TAG else part, flags | wf.FUNCTION
 
     def look_up(self, word: str, key: str) -> tuple[int, float]:
         """A lower-case word's class, and its frequency or 0."""

@@ -5,30 +5,11 @@ import numpy as np
 from es_ake.numeric.hashing import HASH_BASE, find_slot
 from es_ake.numeric.jit import Array, inlined, kernel
 from es_ake.text import pos
+from es_ake.text import word_flags as wf
 from es_ake.text.languages import word_classes as wc
-from es_ake.text.pos import (
-    ANYWHERE,
-    BY_TAG,
-    CLOSES,
-    CONNECTS,
-    CONTINUES,
-    OPENS,
-    STANDS_ALONE,
-)
+from es_ake.text.pos import ANYWHERE, BY_TAG, CLOSES, CONNECTS, CONTINUES, OPENS, STANDS_ALONE
 from es_ake.text.tokeniser import SENTENCE
-from es_ake.text.words import (
-    ALL_CAPITALS,
-    CONNECTOR,
-    FOREIGN,
-    FUNCTION,
-    HAS_DIGIT,
-    INNER_CAPITALS,
-    ONE_LETTER,
-    UPPER_INITIAL,
-    VAGUE,
-    VAGUE_ALONE,
-    is_foreign_sentence,
-)
+from es_ake.text.words import is_foreign_sentence
 
 PLAIN, NOUN_FIRST, NOUN_LAST, ANY_ORDER = range(4)
 """How phrases are built: by no rule, as "langue naturelle", as "natürliche Sprache", or from any content words."""
@@ -38,18 +19,18 @@ _LONGEST_PARTICLE = 3
 
 @kernel
 def assign_pos(words: Array, word_ids: Array, breaks: Array, order: int) -> tuple[Array, Array]:
-    """Each token's `pos` and `phrase_flags`. English sentences get no flags, and German ones gain some breaks."""
+    """Those columns of Tokens give `pos` and `phrase_flags`. English sentences get none, and German gains breaks."""
     parts, phrase_flags = np.empty(len(word_ids), np.uint8), np.zeros(len(word_ids), np.uint8)
     start = 0
     while start < len(word_ids):
         end, foreign, native, lower_case, capitalised, capitals = start, 0, 0, 0, 0, 0
         while end < len(word_ids) and (end == start or not breaks[end]):
             word = words[word_ids[end]]
-            foreign += word.flags & FOREIGN != 0
-            native += word.flags & (FUNCTION | FOREIGN) == FUNCTION and word.key_end - word.key_start > 1
-            lower_case += word.pos == BY_TAG and not word.flags & UPPER_INITIAL
-            capitalised += word.flags & UPPER_INITIAL != 0 and end > start
-            capitals += word.flags & ALL_CAPITALS != 0
+            foreign += word.flags & wf.FOREIGN != 0
+            native += word.flags & (wf.FUNCTION | wf.FOREIGN) == wf.FUNCTION and word.key_end - word.key_start > 1
+            lower_case += word.pos == BY_TAG and not word.flags & wf.UPPER_INITIAL
+            capitalised += word.flags & wf.UPPER_INITIAL != 0 and end > start
+            capitals += word.flags & wf.ALL_CAPITALS != 0
             end += 1
         is_foreign = is_foreign_sentence(foreign, native)
         is_shouted = capitals > 2 and not lower_case
@@ -59,16 +40,16 @@ def assign_pos(words: Array, word_ids: Array, breaks: Array, order: int) -> tupl
             word, after = words[word_ids[token]], words[word_ids[min(token + 1, end - 1)]]
             part, flags, word_class = int(word.pos), word.flags, word.word_class
             following, following_class = (int(after.pos), after.word_class) if token + 1 < end else (pos.STOP, 0)
-            has_capital, next_has_capital = flags & UPPER_INITIAL != 0, after.flags & UPPER_INITIAL != 0
+            has_capital, next_has_capital = flags & wf.UPPER_INITIAL != 0, after.flags & wf.UPPER_INITIAL != 0
             stands_out = has_capital and token > start and not is_shouted
-            if flags & (FUNCTION | ALL_CAPITALS) == FUNCTION | ALL_CAPITALS and not is_shouted:
+            if flags & (wf.FUNCTION | wf.ALL_CAPITALS) == wf.FUNCTION | wf.ALL_CAPITALS and not is_shouted:
                 # "EU" is no pronoun, and the "A" of "vitamina A" no preposition.
                 part = (
                     pos.NAME
-                    if not flags & ONE_LETTER or (previous <= pos.NAME and (lower_case or part == pos.OTHER))
+                    if not flags & wf.ONE_LETTER or (previous <= pos.NAME and (lower_case or part == pos.OTHER))
                     else part
                 )
-            elif part == pos.PREPOSITION and order == NOUN_FIRST and flags & CONNECTOR and previous == pos.NOUN:
+            elif part == pos.PREPOSITION and order == NOUN_FIRST and flags & wf.CONNECTOR and previous == pos.NOUN:
                 # With no article, it makes a compound as "de" does: "pompe à chaleur".
                 part = pos.OF if following_class in (wc.NOUN, wc.MOSTLY_NOUN) and not next_has_capital else part
             elif part == BY_TAG and order == NOUN_FIRST:
@@ -78,17 +59,14 @@ def assign_pos(words: Array, word_ids: Array, breaks: Array, order: int) -> tupl
                 )
             elif part == BY_TAG and order == NOUN_LAST:
                 is_modifier = following == BY_TAG and (following_class < wc.MOSTLY_VERB or next_has_capital)
-                is_no_noun = not has_capital and capitalised > 0 and flags & (HAS_DIGIT | INNER_CAPITALS) == 0
+                is_no_noun = not has_capital and capitalised > 0 and flags & (wf.HAS_DIGIT | wf.INNER_CAPITALS) == 0
                 part = _noun_last_pos(word_class, has_capital and not is_shouted, stands_out, is_no_noun, is_modifier)
                 if previous <= pos.NAME and (part == pos.ADJECTIVE or part == previous == pos.NOUN):
                     breaks[token] = SENTENCE  # weil Familien | Geld sparen
             elif part == pos.OTHER and order == NOUN_FIRST and previous == pos.NAME and stands_out and lower_case:
                 part = pos.NAME if word.key_end - word.key_start > _LONGEST_PARTICLE else part  # Rio Grande
             elif part == BY_TAG:
-                if previous_class == wc.SUBJECT and word_class in (
-                    wc.MOSTLY_VERB,
-                    wc.VERBAL_NOUN,
-                ):
+                if previous_class == wc.SUBJECT and word_class in (wc.MOSTLY_VERB, wc.VERBAL_NOUN):
                     word_class = wc.VERB
                 part = _plain_pos(word_class)
             if not is_foreign:
@@ -108,7 +86,7 @@ def assign_pos(words: Array, word_ids: Array, breaks: Array, order: int) -> tupl
 
 @kernel
 def bind_compounds(words: Array, word_ids: Array, breaks: Array, phrase_flags: Array, compounds: Array) -> None:
-    """Let no phrase start or end within a listed compound, such as "base de datos"."""
+    """Let no phrase start or end within a listed compound, such as "base de datos". `compounds` is their table."""
     for link in range(1, len(phrase_flags) - 1):
         is_link = phrase_flags[link] & CONNECTS and phrase_flags[link - 1] and phrase_flags[link + 1]
         if not is_link or breaks[link] or breaks[link + 1]:
@@ -186,11 +164,11 @@ def _noun_last_pos(word_class: int, has_capital: bool, stands_out: bool, is_no_n
 
 @inlined
 def _phrase_flags(part: int, flags: int, word_class: int, order: int, follows_noun: bool) -> int:
-    if part > pos.VERB or (flags & FUNCTION and part != pos.NAME):
-        return CONNECTS if flags & CONNECTOR else 0
+    if part > pos.VERB or (flags & wf.FUNCTION and part != pos.NAME):
+        return CONNECTS if flags & wf.CONNECTOR else 0
     if part == pos.NUMERAL:
-        return CONTINUES | CLOSES if order != ANY_ORDER or flags & ONE_LETTER else 0
-    if flags & (ONE_LETTER | FUNCTION) == ONE_LETTER | FUNCTION:
+        return CONTINUES | CLOSES if order != ANY_ORDER or flags & wf.ONE_LETTER else 0
+    if flags & (wf.ONE_LETTER | wf.FUNCTION) == wf.ONE_LETTER | wf.FUNCTION:
         return CONTINUES | CLOSES
     if part <= pos.GERUND:
         phrase_flags = int(ANYWHERE)
@@ -199,12 +177,12 @@ def _phrase_flags(part: int, flags: int, word_class: int, order: int, follows_no
         phrase_flags = (
             0
             if word_class == wc.VERB or part == pos.ADVERB
-            else int(ANYWHERE) ^ (STANDS_ALONE if flags & ONE_LETTER else 0)
+            else int(ANYWHERE) ^ (STANDS_ALONE if flags & wf.ONE_LETTER else 0)
         )
     elif part >= pos.ADVERB:
         phrase_flags = 0
     else:
         phrase_flags = CONTINUES | (CLOSES if order == NOUN_FIRST and follows_noun else OPENS)
-    if flags & VAGUE:
+    if flags & wf.VAGUE:
         phrase_flags &= ~(OPENS | STANDS_ALONE)
-    return phrase_flags & ~STANDS_ALONE if flags & VAGUE_ALONE else phrase_flags
+    return phrase_flags & ~STANDS_ALONE if flags & wf.VAGUE_ALONE else phrase_flags

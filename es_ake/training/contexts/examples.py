@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import tee
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +11,7 @@ from es_ake.context.features import word_bags
 from es_ake.context.store import MAX_CONTEXTS, is_context_name
 from es_ake.errors import RefusedError
 from es_ake.numeric.jit import Array
-from es_ake.pipeline.reading import Reader, in_groups
+from es_ake.pipeline.reading import Reader
 from es_ake.results import Document
 from es_ake.settings import ExtractorSettings, context_key
 
@@ -44,14 +43,18 @@ def read_examples(
 ) -> Iterator[ContextExample]:
     """An example for each document and its labels, unless it has no content word or is too long to extract from."""
     reader = Reader(language, ExtractorSettings().max_chars)
-    for_texts, for_labels = tee(labelled)
-    for group in in_groups(document for document, _ in for_texts):
-        labels = [tuple(sorted(set(map(context_name, next(for_labels)[1])))) for _ in group]
-        for places, _, batch in reader.read(group):
-            words, bounds = word_bags(batch)
-            for place, bag in zip(places, np.split(words, bounds[1:-1]), strict=False):
-                if len(bag):
-                    yield ContextExample(bag, labels[place], batch.language.code)
+    labels: list[tuple[str, ...]] = []
+
+    def documents() -> Iterator[Document]:
+        for document, own in labelled:
+            labels.append(tuple(sorted(set(map(context_name, own)))))
+            yield document
+
+    for places, _, batch in reader.read(documents()):
+        words, bounds = word_bags(batch)
+        for place, bag in zip(places, np.split(words, bounds[1:-1]), strict=False):
+            if len(bag):
+                yield ContextExample(bag, labels[place], batch.language.code)
 
 
 def distinct(examples: Iterable[ContextExample]) -> list[ContextExample]:

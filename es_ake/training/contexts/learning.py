@@ -34,14 +34,14 @@ def learn_contexts(examples: Sequence[ContextExample]) -> LearnedContexts:
     for number in np.random.default_rng(0).permutation(len(examples)):
         by_label.setdefault(min(examples[number].labels, key=counts.__getitem__), []).append(examples[number])
     held_out = {label: group[::_HOLD_OUT_EVERY] for label, group in by_label.items()}
-    trial = train(
+    validated = train(
         _balanced([item for group in by_label.values() for n, item in enumerate(group) if n % _HOLD_OUT_EVERY])
     )
     return LearnedContexts(
         train(_balanced(examples)),
         counts,
         Counter({label: len(group) for label, group in held_out.items()}),
-        Counter({label: count_right(trial, group) for label, group in held_out.items()}),
+        Counter({label: count_right(validated, group) for label, group in held_out.items()}),
     )
 
 

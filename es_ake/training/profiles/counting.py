@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from es_ake.candidates.phrases import NONE
-from es_ake.candidates.table import Candidates
+from es_ake.candidates.table import Candidates, Source
 from es_ake.methods.tuned.ranker import Assessed
 from es_ake.methods.tuned.rocchio import bags_of, keep_strongest
 from es_ake.numeric.hashing import positions_of, slots_of
@@ -28,15 +28,12 @@ _UNLISTED_CHANCE = 0.02
 class Observed(NamedTuple):
     """One tagged document."""
 
-    tags: Array
-    """The hashes of its tags."""
+    tags: Array  # uint64 hashes
     phrases: CandidateCounts
-    is_shortlisted: Array
-    """Which of those phrases would have been candidates without being known tags."""
-    words: CandidateCounts
-    """Each word of each shortlisted phrase."""
-    bag: Array
-    bag_weights: Array
+    is_shortlisted: Array  # bool: which of those phrases would have been candidates without being known tags
+    words: CandidateCounts  # each word of each shortlisted phrase
+    bag: Array  # uint64 hashes of its content words
+    bag_weights: Array  # float32
 
 
 def count_tags(tag_lists: Iterable[Sequence[str]], language: str) -> dict[str, int]:
@@ -63,7 +60,8 @@ def observe(assessed: Assessed, shortlist: Candidates, labels: Array, tags: Sequ
     tokens, rows, records = shortlist.batch.tokens, pool.candidates["row"], shortlist.records
     expected = np.append(assessed.default.scores, _UNLISTED_CHANCE)[rows]
     counts = np.stack([np.ones(len(rows)), labels, expected], axis=1).astype(np.float32)
-    lengths = records["length"] * (rows != NONE)
+    is_shortlisted = shortlist.sources == Source.METHOD
+    lengths = records["length"] * is_shortlisted
     word_bounds = np.append(0, lengths.cumsum())
     word_tokens = (records["start"] - word_bounds[:-1]).repeat(lengths) + np.arange(word_bounds[-1])
     words, word_counts = tokens.words["key_hash"][tokens.word_ids[word_tokens]], counts.repeat(lengths, axis=0)
@@ -73,7 +71,7 @@ def observe(assessed: Assessed, shortlist: Candidates, labels: Array, tags: Sequ
         yield Observed(
             np.unique(tags[text]),
             CandidateCounts(hashes[start:end], counts[start:end]),
-            rows[start:end] != NONE,
+            is_shortlisted[start:end],
             CandidateCounts(words[own_words], word_counts[own_words]),
             bags.words[in_bag].copy(),
             bags.weights[in_bag].copy(),
@@ -100,7 +98,7 @@ def count_phrases(documents: Sequence[Observed], tags: Array) -> CandidateCounts
 
 
 def count_words(documents: Sequence[Observed], tags: Array) -> tuple[CandidateCounts, Associations]:
-    """How the words of two or more documents fared, and their cues to the tags that have these hashes."""
+    """How the words of two or more documents fared, and their associations with the tags that have these hashes."""
     bagged = np.concatenate([document.bag for document in documents])
     hashes, frequencies = np.unique(bagged, return_counts=True)
     kept = _commonest(frequencies, _MAX_WORDS)

@@ -99,7 +99,7 @@ def _tidy(tags: Sequence[str]) -> list[str]:
 def _in_main_language(documents: Sequence[Labelled], extractor: Extractor) -> tuple[str, list[Labelled]]:
     """The commonest language, and its documents that have something to learn from."""
     by_language: defaultdict[str, list[Labelled]] = defaultdict(list)
-    for places, _, batch in extractor.readings(labelled.document for labelled in documents):
+    for places, _, batch in extractor.analyser.reader.read(labelled.document for labelled in documents):
         code, bounds = batch.language.code, batch.tokens.bounds
         for text, place in enumerate(places):
             has_words = batch.tokens.phrase_flags[bounds[text] : bounds[text + 1]].any()

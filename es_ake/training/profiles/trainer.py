@@ -1,4 +1,4 @@
-"""Learning a collection's tag model from its tagged documents, and measuring what they gain.
+"""Learning a collection's tag model from its tagged documents, and measuring what it gains.
 
 The documents are dealt into folds. A fold's candidates are described with the counts of the other folds, so the
 network learns how far to trust counts that did not count the document at hand.
@@ -11,11 +11,11 @@ import numpy as np
 from es_ake.candidates.table import Candidates
 from es_ake.errors import RefusedError
 from es_ake.extractor import Extractor
-from es_ake.methods.default.ranker import OVERLAPS
+from es_ake.methods.default.model import GENERATION, model_for, shipped_models
 from es_ake.methods.tuned.features import INPUTS
-from es_ake.methods.tuned.implied import Extended
 from es_ake.methods.tuned.ranker import Assessed, TunedRanker
 from es_ake.numeric.jit import Array
+from es_ake.numeric.mlp import Layers
 from es_ake.profile import Profile
 from es_ake.profile.tag_model import Associations, CandidateCounts, TagModel, TunedNetwork
 from es_ake.profile.tags import tag_arrays
@@ -56,9 +56,11 @@ class ProfileTrainer:
         extractor_with: Callable[[Profile], Extractor],
     ) -> None:
         self._documents, self._language, self._plain, self._extractor_with = documents, language, plain, extractor_with
+        self._untuned = extractor_with(plain)
+        self._blank = _blank_model(language)
         self.tags = count_tags((document.keywords for document in documents), language)
         self._observed: list[Observed] = []
-        for own, assessed, shortlist, labels in self._pools(documents, self.tags, _blank_model(language)):
+        for own, assessed, shortlist, labels in self._pools(documents, self.tags, self._blank):
             self._observed += observe(
                 assessed, shortlist, labels, [tag_hashes(each.keywords, language) for each in own]
             )
@@ -86,7 +88,8 @@ class ProfileTrainer:
                 yield from self._keywords(fold, self._profile(tags, blend.of(tag_model)))
 
         default = self._keywords(held_out, self._plain)
-        blend, validation = choose_blend([document.keywords for document in held_out], default, tuned)
+        wanted = [document.keywords for document in held_out]
+        blend, validation = choose_blend(wanted, default, tuned, self._blank.nesting_cost)
         if blend is None:
             return None, validation
         network = _fit([example for own in examples for example in own])
@@ -98,7 +101,7 @@ class ProfileTrainer:
         hashes, observed = tag_hashes(tags, self._language), [self._observed[number] for number in numbers]
         words, associations = count_words(observed, hashes)
         phrases = count_phrases(observed, hashes)
-        return tags, _blank_model(self._language)._replace(
+        return tags, self._blank._replace(
             implies=self._implies, phrases=phrases, words=words, associations=associations
         )
 
@@ -114,12 +117,11 @@ class ProfileTrainer:
         self, documents: Sequence[Labelled], tags: dict[str, int], tag_model: TagModel
     ) -> Iterator[tuple[list[Labelled], Assessed, Candidates, Array]]:
         """For each batch, its documents, their candidates as a pool and as a shortlist, and which are right."""
-        extractor = self._extractor_with(self._profile(tags, tag_model))
-        for places, _, batch in extractor.readings(labelled.document for labelled in documents):
-            ranker, own = extractor.method, [documents[place] for place in places]
-            assert isinstance(ranker, TunedRanker)
-            assessed = ranker.assess(batch, extractor.prepare(batch)[1])
-            shortlist = Extended(assessed.pool, np.arange(len(assessed.inputs)))
+        analyser = self._untuned.analyser
+        ranker = TunedRanker(self._untuned.settings, tags, tag_model, analyser.vocabularies.thesauri)
+        for places, _, batch, _, match in analyser.analyse(labelled.document for labelled in documents):
+            own, assessed = [documents[place] for place in places], ranker.assess(batch, match)
+            shortlist = assessed.pool.table(np.arange(len(assessed.inputs)))
             yield own, assessed, shortlist, labels_of(shortlist, own)
 
     def _profile(self, tags: dict[str, int], tag_model: TagModel) -> Profile:
@@ -135,10 +137,16 @@ def _blank_model(language: str) -> TagModel:
     associations = Associations(
         np.zeros(0, np.float32), np.zeros(1, np.int32), np.zeros(0, np.int32), np.zeros(0, np.float16)
     )
+    network = TunedNetwork(INPUTS, np.zeros(len(INPUTS), np.float32), _first_layers())
+    selection = model_for(language, shipped_models(GENERATION)).description.selection
+    rules = False, selection.drops_fragments, selection.nesting_cost
+    return TagModel(language, GENERATION, *rules, nothing, nothing, associations, network)
+
+
+def _first_layers() -> Layers:
     layers = random_layers([len(INPUTS), _UNITS, 2], np.random.default_rng(0))
     layers[-1][1][:] = IDENTITY_OUTPUTS
-    network = TunedNetwork(INPUTS, np.zeros(len(INPUTS), np.float32), layers)
-    return TagModel(language, False, *OVERLAPS, nothing, nothing, associations, network)
+    return layers
 
 
 def _fit(examples: list[Example]) -> TunedNetwork:
@@ -155,15 +163,15 @@ def _fit(examples: list[Example]) -> TunedNetwork:
         for example in examples
     ]
     steps = min(_MIN_STEPS + _EPOCHS * len(examples) // _CONFIG.documents_per_step, _MAX_STEPS)
-    start = _blank_model("").network.layers
-    (weights, biases), last = fit(start, examples, np.ones(len(examples)), _CONFIG._replace(steps=steps), generator)
+    config = _CONFIG._replace(steps=steps)
+    (weights, biases), last = fit(_first_layers(), examples, np.ones(len(examples)), config, generator)
     return TunedNetwork(INPUTS, means, [(weights * scales, biases - (weights * scales) @ means), last])
 
 
 def _noisy_odds(example: Example, generator: np.random.Generator) -> Array:
     """The network must not lean on the default's exact log-odds.
 
-    They differ in the next release, and they are too good on any documents that the default was trained on.
+    They are too good on any documents that the default was trained on.
     """
     noise = generator.standard_normal((_NOISY_COPIES, len(example.labels), 1), np.float32)
     noisy: Array = example.signals + _ODDS_NOISE * noise * example.features[:, [INPUTS.index("shortlisted")]]

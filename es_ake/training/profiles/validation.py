@@ -1,4 +1,4 @@
-"""Choosing how far to trust a tag model, by their keywords for documents that were held out."""
+"""Choosing how far to trust a tag model, by its keywords for documents that were held out."""
 
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from es_ake.evaluation import F1Accumulator
-from es_ake.methods.default.ranker import OVERLAPS
 from es_ake.methods.tuned.features import USUAL_LOG_ODDS
 from es_ake.numeric.jit import Array
 from es_ake.profile.tag_model import TagModel
@@ -19,7 +18,6 @@ _STRENGTHS = (1.0, 0.5)
 _FEW_DOCUMENTS = 100
 _CLEAR_GAIN = 1.5
 """Among so few, full strength can win by luck and then do harm, so it must win by this many standard errors."""
-_NESTING_COSTS = (OVERLAPS.nesting_cost, 0.0)
 
 _Keywords = Iterable[Sequence[str]]
 
@@ -49,12 +47,15 @@ class Blend(NamedTuple):
 
 
 def choose_blend(
-    tags: Sequence[Sequence[str]], default: _Keywords, tuned: Callable[[Blend], _Keywords]
+    tags: Sequence[Sequence[str]], default: _Keywords, tuned: Callable[[Blend], _Keywords], nesting_cost: float
 ) -> tuple[Blend | None, Validation]:
-    """The strongest blend that beats the default, if any does, given each document's tags and keywords."""
+    """The strongest blend that beats the default, if any does, given each document's tags and keywords.
+
+    Each is tried with the default's `nesting_cost`, and with none.
+    """
     before, default_hits = _score(tags, default)
     for strength in _STRENGTHS:
-        blends = [Blend(strength, cost) for cost in _NESTING_COSTS]
+        blends = [Blend(strength, cost) for cost in dict.fromkeys([nesting_cost, 0.0])]
         scores = {blend: _score(tags, tuned(blend)) for blend in blends}
         best = max(blends, key=lambda blend: scores[blend][0])
         after, hits = scores[best]
@@ -66,6 +67,6 @@ def choose_blend(
 
 def _score(tags: Sequence[Sequence[str]], keywords: _Keywords) -> tuple[float, Array]:
     """F1, and how many of each document's keywords are right."""
-    tally = F1Accumulator([_CUTOFF])
-    hits = [tally.add(wanted, found)[0] for wanted, found in zip(tags, keywords, strict=True)]
-    return tally.scores().micro[_CUTOFF].f1, np.array(hits)
+    accumulator = F1Accumulator([_CUTOFF])
+    hits = [accumulator.add(wanted, found)[0] for wanted, found in zip(tags, keywords, strict=True)]
+    return accumulator.scores().micro[_CUTOFF].f1, np.array(hits)

@@ -27,7 +27,7 @@ def print_gold_keywords(folder: Path) -> None:
 
     def tag_counts(keywords: list[str]) -> list[int]:
         counts: Counter[str] = Counter()
-        for _, _, batch in extractor.readings(keywords):
+        for _, _, batch in extractor.analyser.reader.read(keywords):
             tags = tag_names(batch.tokens)
             counts.update(" ".join(tags[start:end]) for start, end in pairwise(batch.tokens.bounds))
         return [counts[tags] for tags in REPORTED_TAGS]

@@ -15,8 +15,7 @@ from nltk.tokenize.treebank import TreebankWordDetokenizer
 from spacy.tokens import DocBin
 
 from es_ake.text.clean import clean
-from scripts.keyword_sets import read_set
-from scripts.models.ranker import TRAINING_SETS
+from scripts.keyword_sets import TRAINING_SETS, read_set
 
 CHARACTERS_PER_SET = 1_100_000
 CHARACTERS_PER_DOCUMENT = 6000

@@ -28,10 +28,10 @@ from es_ake.text.languages.english.pos_network import (
 from es_ake.text.languages.english.tagger import english_tagger, tag
 from es_ake.text.pos import ADVERB, NOUN, OTHER, VERB
 from es_ake.text.tokeniser import PADDING
-from es_ake.text.words import HYPHENATED, WordTable
-from scripts.keyword_sets import read_set
+from es_ake.text.word_flags import HYPHENATED
+from es_ake.text.words import WordTable
+from scripts.keyword_sets import TRAINING_SETS, read_set
 from scripts.models.pos.sentences import UNLABELLED, Composer, Sentence, parsed_sentences, recased
-from scripts.models.ranker import TRAINING_SETS
 
 COMPOSED_SENTENCES = 700_000
 HIDDEN_UNITS = 64

@@ -6,9 +6,6 @@ from hypothesis import strategies as st
 
 from es_ake import Extractor
 from es_ake.errors import RefusedError
-from es_ake.methods.default.features.embeddings import COLUMN
-from es_ake.methods.default.features.schema import SURFACE_FEATURES
-from es_ake.methods.default.ranker import multilingual_model
 from es_ake.vocabulary.build import build_vocabulary
 
 # A text, the values that it must give, and what no keyword's wording may match.
@@ -70,11 +67,6 @@ TEXTS = [text for text, _, _ in CASES.values()]
 
 def values(result):
     return [keyword.value for keyword in result.keywords]
-
-
-def test_the_model_was_trained_on_the_present_features():
-    model = multilingual_model()
-    assert (model.screen[0][0].shape[1], model.rank[0][0].shape[1]) == (len(SURFACE_FEATURES), COLUMN["phrase 0"])
 
 
 @pytest.mark.parametrize("language", CASES)

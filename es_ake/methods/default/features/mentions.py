@@ -3,24 +3,15 @@
 import numpy as np
 
 from es_ake.candidates.phrases import NONE, Phrases
-from es_ake.methods.default.features.schema import COLUMN, LEAD_TOKENS, put, scaled_log
+from es_ake.methods.default.features.schema import COUNTS_END, LEAD_TOKENS, SHARES_END, SURFACE_ROW, scaled_log
 from es_ake.numeric.jit import Array, inlined, kernel
 from es_ake.text.batch import Tokens
 from es_ake.text.pos import AND, COMMA, GERUND, OPENS, PARTICIPLE, STOP, VERB
 from es_ake.text.tokeniser import LINE, PARAGRAPH
-from es_ake.text.words import (
-    CAPITALISED,
-    INFLECTED,
-    KEYWORD_HEADING,
-)
+from es_ake.text.word_flags import CAPITALISED, INFLECTED, KEYWORD_HEADING
 
-_AFTER, _BEFORE, _OPENS_WITH, _CLOSES_WITH = (
-    COLUMN[f"{edge} noun"] for edge in ("after", "before", "opens with", "closes with")
-)
-_PLURAL, _OPENS_SENTENCE, _IN_HEADING, _CAPITALISED, _CASE_RISES = range(COLUMN["plural"], COLUMN["count"])
-_COUNT, _WHOLE, _LISTED, _TITLE, _OPENING, _LEAD, _CUED = range(COLUMN["count"], COLUMN["once"])
-_SPREAD = COLUMN["spread"]
-_WHOLE_SHARE = COLUMN["whole"]
+TextSpan = tuple[int, int, int]
+"""The tokens at which a text begins, its title ends, and it ends."""
 
 _OPENING_TOKENS = 60
 _HEADING_TOKENS = 12
@@ -32,7 +23,7 @@ _IS_CUED = 2
 
 @kernel
 def find_places(tokens: Tokens) -> Array:
-    """Which tokens are on a short line of their own, and which follow a cue such as "Keywords"."""
+    """uint8 (tokens): which are on a short line of their own, and which follow a heading such as "Keywords"."""
     words, word_ids, breaks, pos = tokens.words, tokens.word_ids, tokens.breaks, tokens.pos
     places = np.zeros(len(breaks), np.uint8)
     line_start = cue_end = 0
@@ -53,19 +44,14 @@ def find_places(tokens: Tokens) -> Array:
 
 @kernel
 def describe_mentions(
-    tokens: Tokens, phrases: Phrases, members: Array, features: Array, places: Array, begin: int, end: int, title: int
+    tokens: Tokens, phrases: Phrases, members: Array, features: Array, places: Array, text: TextSpan
 ) -> None:
-    """Fill the rows of one text, whose tokens are from `begin` to `end` and whose title ends at `title`."""
-    words, word_ids, breaks, pos, phrase_flags = (
-        tokens.words,
-        tokens.word_ids,
-        tokens.breaks,
-        tokens.pos,
-        tokens.phrase_flags,
-    )
+    """Fill the float32 (members, SURFACE_FEATURES) of one text's phrases. `places` is what `find_places` gave."""
+    words, _, _, _, word_ids, breaks, pos, phrase_flags = tokens
+    (begin, title_end, end), rows = text, features.reshape(-1).view(SURFACE_ROW)
     _, records, mentions, mentions_at = phrases
     for row in range(len(members)):
-        phrase = records[members[row]]
+        phrase, own = records[members[row]], rows[row]
         number, sections, lefts, rights, longer = phrase.first_mention, 0, 0, 0, 0
         while number != NONE:
             mention = mentions[number]
@@ -73,25 +59,22 @@ def describe_mentions(
             has_left, has_right = not breaks[start], stop < end and not breaks[stop]
             left, right = pos[start - 1] if has_left else STOP, pos[stop] if has_right else STOP
             first, last = words[word_ids[start]], words[word_ids[stop - 1]]
-            features[row, _AFTER + left] += 1
-            features[row, _BEFORE + right] += 1
-            features[row, _OPENS_WITH + min(pos[start], VERB)] += 1
-            features[row, _CLOSES_WITH + min(pos[stop - 1], VERB)] += 1
-            features[row, _PLURAL] += last.flags & INFLECTED != 0
-            features[row, _OPENS_SENTENCE] += not has_left
-            features[row, _IN_HEADING] += places[start] & _IS_HEADING
-            features[row, _CAPITALISED] += first.flags & last.flags & CAPITALISED != 0 and (
-                has_left or stop > start + 1
-            )
-            features[row, _CASE_RISES] += ~first.flags & last.flags & CAPITALISED != 0
-            features[row, _WHOLE] += (left > PARTICIPLE or not phrase_flags[start - 1] & OPENS) and right > GERUND
-            features[row, _LISTED] += (left in (COMMA, STOP) or left == AND) and (
-                right in (COMMA, STOP) or right == AND
-            )
-            features[row, _TITLE] += start < title
-            features[row, _OPENING] += start - begin < _OPENING_TOKENS
-            features[row, _LEAD] += start - begin < LEAD_TOKENS
-            features[row, _CUED] += places[start] & _IS_CUED != 0
+            is_named = first.flags & last.flags & CAPITALISED != 0
+            own["after"][left] += 1
+            own["before"][right] += 1
+            own["opens with"][min(pos[start], VERB)] += 1
+            own["closes with"][min(pos[stop - 1], VERB)] += 1
+            own["plural"] += last.flags & INFLECTED != 0
+            own["opens a sentence"] += not has_left
+            own["in a heading"] += places[start] & _IS_HEADING
+            own["capitalised"] += is_named and (has_left or stop > start + 1)
+            own["case rises"] += ~first.flags & last.flags & CAPITALISED != 0
+            own["whole count"] += (left > PARTICIPLE or not phrase_flags[start - 1] & OPENS) and right > GERUND
+            own["listed count"] += left in (COMMA, STOP, AND) and right in (COMMA, STOP, AND)
+            own["in the title"] += start < title_end
+            own["in the opening"] += start - begin < _OPENING_TOKENS
+            own["in the lead"] += start - begin < LEAD_TOKENS
+            own["after a cue"] += places[start] & _IS_CUED != 0
             sections |= 1 << (_SECTIONS * (start - begin) // (end - begin))
             lefts |= 1 << (int(np.int64(words[word_ids[start - 1]].key_hash)) & 31 if has_left else 0)
             rights |= 1 << (int(np.int64(words[word_ids[stop]].key_hash)) & 31 if has_right else 0)
@@ -103,21 +86,17 @@ def describe_mentions(
                     longer = max(longer, records[mentions[other].phrase].count)
             number = mention.next
 
+        own["count"] = phrase.count
+        own["whole"] = own["whole count"] / phrase.count
+        own["left variety"] = 2 * scaled_log(_ones(lefts))
+        own["right variety"] = 2 * scaled_log(_ones(rights))
+        own["inside longer"] = min(longer, phrase.count) / phrase.count if longer > 1 else 0.0
+        own["spread"] = _ones(sections) / _SECTIONS
         share = np.float32(1 / phrase.count)
-        for column in range(_COUNT):
+        for column in range(SHARES_END):
             features[row, column] *= share
-        whole = features[row, _WHOLE] / phrase.count
-        features[row, _COUNT] = phrase.count
-        for column in range(_COUNT, _CUED + 1):
+        for column in range(SHARES_END, COUNTS_END):
             features[row, column] = 2 * scaled_log(int(features[row, column]))
-        inside_longer = min(longer, phrase.count) / phrase.count if longer > 1 else 0.0
-        put(
-            features,
-            row,
-            _WHOLE_SHARE,
-            (whole, 2 * scaled_log(_ones(lefts)), 2 * scaled_log(_ones(rights)), inside_longer),
-        )
-        features[row, _SPREAD] = _ones(sections) / _SECTIONS
 
 
 @inlined

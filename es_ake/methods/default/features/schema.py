@@ -1,23 +1,24 @@
-"""The features that counting gives, as columns, and the arithmetic that fills them."""
+"""The ranker's features, declared by name. Kernels fill them by name, and model files list the names that they read.
+
+To add one, name it here and assign it in a kernel. Models that do not list it ignore it. Stored profiles depend on
+the models that shipped earlier, so a feature that changes its meaning or its scale needs a new name.
+"""
+
+from collections.abc import Iterable
 
 import numpy as np
 
-from es_ake.numeric.jit import Array, inlined
+from es_ake.numeric.jit import inlined
 from es_ake.text.pos import POS_NAMES, VERB
 
-_EDGE_POS = POS_NAMES[: VERB + 1]
-# Each is the share of the phrase's mentions that it is true of.
+# Each section lists its features under the group that `--explain` reports them in.
+# A kernel counts the mentions that these are true of. The counts then become shares of all the phrase's mentions.
 _SHARES = {
-    "grammar": [
-        *(f"after {part}" for part in POS_NAMES),
-        *(f"before {part}" for part in POS_NAMES),
-        *(f"opens with {part}" for part in _EDGE_POS),
-        *(f"closes with {part}" for part in _EDGE_POS),
-        "plural",
-    ],
+    "grammar": ["after", "before", "opens with", "closes with", "plural"],
     "position": ["opens a sentence", "in a heading"],
     "spelling": ["capitalised", "case rises"],
 }
+# These are counted likewise, and then become logarithms.
 _COUNTS = {
     "frequency": ["count", "whole count", "listed count"],
     "position": ["in the title", "in the opening", "in the lead", "after a cue"],
@@ -35,25 +36,70 @@ _OTHERS = {
                "adjective share"],
     "document": ["length", "short", "title length", "capitals"],
 }  # fmt: skip
-SURFACE_FEATURES = [
-    (group, name) for part in (_SHARES, _COUNTS, _OTHERS) for group, names in part.items() for name in names
-]
-"""The columns, each with the group under which `--explain` reports it."""
+# Only shortlisted phrases get the rest.
+_SHORTLIST = {
+    "rivals": ["screen score", "screen gap", "screen rank", "best longer", "best shorter", "best crossing", "enclosed"],
+    "meaning": ["like the topic", "like the best", "like the title", "words alike"],
+}
+_VECTORS = {"meaning": ["phrase", "last word", "first word"], "document": ["topic"]}
 
-COLUMN = {name: column for column, (_, name) in enumerate(SURFACE_FEATURES)}
+# These features have several columns, such as "after noun" and "phrase 0". The vectors' sizes bring the total to a
+# multiple of 16, which vector units multiply fastest.
+_PARTS: dict[str, Iterable[object]] = {
+    "after": POS_NAMES,
+    "before": POS_NAMES,
+    "opens with": POS_NAMES[: VERB + 1],
+    "closes with": POS_NAMES[: VERB + 1],
+    "phrase": range(64),
+    "last word": range(64),
+    "first word": range(32),
+    "topic": range(22),
+}
+
+
+def _columns(name: str) -> list[str]:
+    return [f"{name} {part}" for part in _PARTS[name]] if name in _PARTS else [name]
+
+
+def _groups(*sections: dict[str, list[str]]) -> dict[str, str]:
+    declared = [(name, group) for section in sections for group, names in section.items() for name in names]
+    return {column: group for name, group in declared for column in _columns(name)}
+
+
+def _record(*sections: dict[str, list[str]]) -> np.dtype[np.void]:
+    names = [name for section in sections for names in section.values() for name in names]
+    return np.dtype([(name, np.float32, len(_columns(name)) if name in _PARTS else ()) for name in names], align=True)
+
+
+GROUPS = _groups(_SHARES, _COUNTS, _OTHERS, _SHORTLIST, _VECTORS)
+"""Each column's group."""
+FEATURES = list(GROUPS)
+"""The columns of a shortlist's float32 matrix. The two lists below are its first columns."""
+FEATURES_WITHOUT_VECTORS = list(_groups(_SHARES, _COUNTS, _OTHERS, _SHORTLIST))
+SURFACE_FEATURES = list(_groups(_SHARES, _COUNTS, _OTHERS))
+COLUMN = {name: column for column, name in enumerate(FEATURES)}
+SHARES_END = len(_groups(_SHARES))
+COUNTS_END = len(_groups(_SHARES, _COUNTS))
+
+SURFACE_ROW = _record(_SHARES, _COUNTS, _OTHERS)
+"""A row of SURFACE_FEATURES as a record, through which kernels assign by name."""
+SHORTLIST_ROW = _record(_SHORTLIST)
+"""Likewise for the columns between those and the vectors."""
+
 LEAD_TOKENS = 400
+OVERLAP_TOKENS = 4
+"""How far before a mention the phrases that overlap it are looked for: the longest English phrase, less one."""
 
 _LOGS = np.log1p(np.arange(1024)) / 4
+
+
+def span(name: str) -> tuple[int, int]:
+    """Where the columns of a feature that has several start and end."""
+    columns = _columns(name)
+    return COLUMN[columns[0]], COLUMN[columns[-1]] + 1
 
 
 @inlined
 def scaled_log(count: int) -> float:
     """A quarter of log(1 + count). It stops growing where the training documents' counts end."""
     return float(_LOGS[min(count, len(_LOGS) - 1)])
-
-
-@inlined
-def put(features: Array, row: int, column: int, values: tuple[float, ...]) -> None:
-    """Fill neighbouring columns."""
-    for offset in range(len(values)):
-        features[row, column + offset] = values[offset]

@@ -5,11 +5,11 @@ import numpy as np
 from es_ake.candidates.phrases import NONE, Phrases
 from es_ake.methods.default.features.lexical import count_words, describe_words
 from es_ake.methods.default.features.mentions import describe_mentions, find_places
-from es_ake.methods.default.features.schema import LEAD_TOKENS, SURFACE_FEATURES
+from es_ake.methods.default.features.schema import LEAD_TOKENS, SURFACE_FEATURES, SURFACE_ROW
 from es_ake.numeric.jit import Array, kernel
 from es_ake.text.batch import Tokens
 from es_ake.text.pos import CONTINUES, OF
-from es_ake.text.words import ONE_LETTER
+from es_ake.text.word_flags import ONE_LETTER
 
 _WIDTH = len(SURFACE_FEATURES)
 _TITLE_TOKENS = 30
@@ -19,32 +19,26 @@ _ENOUGH_CANDIDATES = 600
 
 @kernel
 def surface_features(tokens: Tokens, phrases: Phrases) -> tuple[Array, Array, Array]:
-    """The phrases that are worth scoring, each text's bounds among them, and their features."""
+    """The phrases worth scoring (int32), each text's bounds among them, and float32 (those, SURFACE_FEATURES)."""
     members, bounds = _worth_scoring(tokens, phrases)
     features = np.zeros((len(members), _WIDTH), np.float32)
-    word_counts, word_firsts = count_words(tokens)
-    places = find_places(tokens)
+    named, stems, places = features.reshape(-1).view(SURFACE_ROW), count_words(tokens), find_places(tokens)
     for text in range(len(bounds) - 1):
         begin, end = tokens.bounds[text], tokens.bounds[text + 1]
         rows = slice(bounds[text], bounds[text + 1])
         title_end = begin + 1
         while title_end < min(end, begin + _TITLE_TOKENS) and not tokens.breaks[title_end]:
             title_end += 1
-        describe_mentions(tokens, phrases, members[rows], features[rows], places, begin, end, title_end)
-        describe_words(tokens, phrases, members[rows], features[rows], word_counts, word_firsts, begin, end, title_end)
+        describe_mentions(tokens, phrases, members[rows], features[rows], places, (begin, title_end, end))
+        describe_words(tokens, phrases, members[rows], named[rows], stems, (begin, title_end, end))
     return members, bounds, features
 
 
 @kernel
 def _worth_scoring(tokens: Tokens, phrases: Phrases) -> tuple[Array, Array]:
     """Leave out what is mentioned once and is either late in a long text or a loose string of phrases."""
-    records, words, word_ids, pos, phrase_flags = (
-        phrases.records,
-        tokens.words,
-        tokens.word_ids,
-        tokens.pos,
-        tokens.phrase_flags,
-    )
+    words, _, _, _, word_ids, _, pos, phrase_flags = tokens
+    records = phrases.records
     members, bounds, count = np.empty(len(records), np.int32), np.zeros(len(phrases.bounds), np.int64), 0
     for text in range(len(bounds) - 1):
         lead_end = tokens.bounds[text] + LEAD_TOKENS

@@ -10,7 +10,7 @@ from es_ake.profile import Profile
 from es_ake.text.batch import Tokens
 from es_ake.text.lexical_attrs import ZIPF, ZIPF_SCALE
 from es_ake.text.pos import STANDS_ALONE
-from es_ake.text.words import HYPHENATED
+from es_ake.text.word_flags import HYPHENATED
 
 _UNLISTED_ZIPF = 1.5
 _COMPOUND_RARER_BY = 1.5

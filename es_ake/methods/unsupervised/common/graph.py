@@ -15,15 +15,14 @@ _MAX_ROUNDS = 100
 class Edges(NamedTuple):
     """Undirected edges. One that is listed twice weighs double."""
 
-    bounds: Array
-    """Text n has the edges from bounds[n] up to bounds[n + 1]."""
-    left: Array
-    right: Array
+    bounds: Array  # int64 (texts + 1): each text's edges
+    left: Array  # int32 (edges)
+    right: Array  # int32 (edges)
 
 
 @kernel
 def window_edges(node_of_token: Array, token_bounds: Array, window: int) -> tuple[Array, Array, Array]:
-    """The Edges between different nodes that are fewer than `window` tokens apart."""
+    """The Edges between different nodes that are fewer than `window` tokens apart. A node is an int32, or NONE."""
     most = (window - 1) * len(node_of_token)
     left, right, count = np.empty(most, np.int32), np.empty(most, np.int32), 0
     bounds = np.zeros(len(token_bounds), np.int64)
@@ -39,9 +38,9 @@ def window_edges(node_of_token: Array, token_bounds: Array, window: int) -> tupl
 
 @kernel
 def pagerank(edges: Edges, node_bounds: Array, priors: Array, node_weights: Array) -> Array:
-    """The PageRank of each node within its text.
+    """The PageRank of each node within its text. It, `priors` and `node_weights` are float64 (nodes).
 
-    The walk jumps to a node in proportion to its prior, and takes an edge in proportion to the appeal of its far end.
+    The walk jumps to a node in proportion to its prior, and takes an edge in proportion to the weight of its far end.
     """
     left, right = edges.left, edges.right
     ranks, jumps = np.empty(len(priors)), np.empty(len(priors))

@@ -11,8 +11,8 @@ from es_ake.errors import RefusedError
 from es_ake.methods.base import Ranking
 from es_ake.methods.unsupervised.common.corpus import Corpus
 from es_ake.methods.unsupervised.common.steps import PAPER_STEPS, Recipe
-from es_ake.numeric.jit import Array, kernel
-from es_ake.numeric.ragged import best_first
+from es_ake.numeric.jit import Array
+from es_ake.numeric.ragged import best_rows
 from es_ake.profile import Profile
 from es_ake.settings import ExtractorSettings, Settings
 from es_ake.text.batch import Batch
@@ -67,13 +67,8 @@ class SteppedMethod(ABC, Generic[OptionsT]):
         return self._recipe.apply(*self.candidates(batch), match, explain)
 
 
-@kernel
 def best_phrases(scores: Array, bounds: Array, most: int) -> tuple[Array, Array]:
     """The members and bounds of a shortlist of each text's best phrases that score above 0, best first."""
-    members, best_bounds, count = np.empty(len(scores), np.int32), np.zeros(len(bounds), np.int64), 0
-    for text in range(len(bounds) - 1):
-        for place in best_first(scores[bounds[text] : bounds[text + 1]])[:most]:
-            members[count] = bounds[text] + place
-            count += scores[bounds[text] + place] > 0
-        best_bounds[text + 1] = count
-    return members[:count], best_bounds
+    rows, bounds = best_rows(scores, bounds, np.full(len(bounds) - 1, most))
+    kept = (scores[rows] > 0).nonzero()[0]
+    return rows[kept].astype(np.int32), kept.searchsorted(bounds)

@@ -1,36 +1,19 @@
 """Finding the phrases of someone else's list in a text: for the yake package, other packages and `rescore`."""
 
 from abc import abstractmethod
-from collections.abc import Iterable, Sequence
-from itertools import pairwise
+from collections.abc import Iterable
 
 import numpy as np
 
-from es_ake.candidates.phrases import NONE, Phrases, find_phrases
+from es_ake.candidates.matcher import locate
+from es_ake.candidates.phrases import NONE
 from es_ake.methods.unsupervised.common.method import OptionsT, Scored, SteppedMethod
 from es_ake.methods.unsupervised.common.terms import texts_without
-from es_ake.numeric.hashing import positions_of, slots_of
 from es_ake.numeric.jit import Array
-from es_ake.text.batch import Batch, key_lengths
-from es_ake.text.keys import term_keys
-from es_ake.text.pos import ANYWHERE, CONNECTS, POSSESSIVE
-from es_ake.text.words import key_hashes
+from es_ake.text.batch import Batch
 
 LONGEST_PHRASE = 12
 _WORST_SHARE = 0.01
-
-
-def locate(batch: Batch, wanted: Sequence[Sequence[str]], longest: int) -> tuple[Phrases, list[Array]]:
-    """The runs of up to `longest` unmasked words, and the number among them of each text's wanted phrases, or NONE."""
-    tokens = batch.tokens
-    phrase_flags = np.where(key_lengths(tokens) > 0, ANYWHERE, np.uint8(CONNECTS) * (tokens.pos == POSSESSIVE))
-    phrases = find_phrases(tokens._replace(phrase_flags=phrase_flags * ~batch.is_masked), longest)
-    numbers = []
-    for (start, end), text_wanted in zip(pairwise(phrases.bounds.tolist()), wanted, strict=True):
-        hashes = key_hashes(list(term_keys(text_wanted, batch.language.code)))
-        positions = positions_of(slots_of(phrases.records["hash"][start:end].copy()), hashes)
-        numbers.append(np.where(positions == NONE, NONE, positions + start))
-    return phrases, numbers
 
 
 def checked_pairs(pairs: Iterable[tuple[str, float]]) -> tuple[list[str], Array]:

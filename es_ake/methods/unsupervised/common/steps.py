@@ -47,12 +47,12 @@ class Recipe:
         rows = fits.nonzero()[0]
         members, bounds = candidates.members[rows], rows.searchsorted(candidates.bounds)
         shortlist, own = Candidates(candidates.batch, candidates.phrases, members, bounds), scores[rows]
-        matches = match(shortlist)
-        thesaurus, wikipedia = self.factors(matches)
+        shortlist.matches = match(shortlist)
+        thesaurus, wikipedia = self.factors(shortlist.matches)
         fitted = own * fits[rows]
         total = fitted * thesaurus * wikipedia
         if not explain:
-            return Ranking(shortlist, matches, total)
+            return Ranking(shortlist, total)
         causes = {"method": own, "pattern": fitted - own, "thesaurus": fitted * (thesaurus - 1)}
         causes["wikipedia"] = total - fitted * thesaurus
-        return Ranking(shortlist, matches, total, causes)
+        return Ranking(shortlist, total, causes)

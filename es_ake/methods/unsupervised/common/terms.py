@@ -2,14 +2,12 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
 
 from es_ake.candidates.phrases import NONE, Phrases
-from es_ake.numeric.hashing import empty_slots, find_slot
 from es_ake.numeric.jit import Array, kernel
-from es_ake.numeric.ragged import texts_of
+from es_ake.numeric.ragged import Distinct, number_distinct, texts_of
 from es_ake.text.batch import Batch, Tokens
 from es_ake.text.pos import BY_TAG, NAME
 
@@ -30,44 +28,14 @@ def is_content(batch: Batch) -> Array:
     return content
 
 
-class Terms(NamedTuple):
-    """The distinct stems of each text, numbered through the batch in order of first mention."""
-
-    bounds: Array
-    """Text n has the terms from bounds[n] up to bounds[n + 1]."""
-    of_token: Array
-    """Each token's term, or NONE."""
-    first_tokens: Array
-    counts: Array
-
-
-def find_terms(tokens: Tokens, wanted: Array, by: str = "stem_hash") -> Terms:
-    """The terms of the wanted tokens. `by` is the field of the word table that makes two words one."""
-    return Terms(*_number_terms(tokens.words[by][tokens.word_ids], wanted, tokens.bounds))
-
-
-@kernel
-def _number_terms(hashes: Array, wanted: Array, token_bounds: Array) -> tuple[Array, Array, Array, Array]:
-    of_token, bounds = np.full(len(hashes), NONE, np.int32), np.zeros(len(token_bounds), np.int64)
-    first_tokens, counts, size = np.empty(len(hashes), np.int32), np.zeros(len(hashes), np.int32), 0
-    for text in range(len(bounds) - 1):
-        slots = empty_slots(token_bounds[text + 1] - token_bounds[text])
-        slot_terms = np.empty(len(slots), np.int32)
-        for token in range(token_bounds[text], token_bounds[text + 1]):
-            if wanted[token] and hashes[token]:
-                slot = find_slot(slots, hashes[token])
-                if not slots[slot]:
-                    slots[slot], slot_terms[slot], first_tokens[size] = hashes[token], size, token
-                    size += 1
-                of_token[token] = slot_terms[slot]
-                counts[slot_terms[slot]] += 1
-        bounds[text + 1] = size
-    return bounds, of_token, first_tokens[:size], counts[:size]
+def find_terms(tokens: Tokens, wanted: Array, by: str = "stem_hash") -> Distinct:
+    """The distinct terms among the wanted tokens. `by` is the field of the word table that makes two words one."""
+    return number_distinct(tokens.words[by][tokens.word_ids] * wanted.astype(np.bool_), tokens.bounds)
 
 
 @kernel
 def phrase_totals(phrases: Phrases, of_token: Array, term_scores: Array) -> tuple[Array, Array]:
-    """The sum and the mean of the scores of each phrase's terms."""
+    """Two float64 (phrases): the sum and the mean of their terms' scores. `of_token` is each token's term or NONE."""
     sums, means = np.zeros(len(phrases.records)), np.zeros(len(phrases.records))
     for number in range(len(phrases.records)):
         phrase, count = phrases.records[number], 0
@@ -88,7 +56,7 @@ def text_sums(values: Array, bounds: Array) -> Array:
 
 @kernel
 def covered(phrases: Phrases) -> Array:
-    """Which tokens are in a mention of any phrase."""
+    """bool (tokens): which are in a mention of any phrase."""
     is_covered = np.zeros(len(phrases.mentions_at) - 1, np.bool_)
     for mention in phrases.mentions:
         for token in range(mention.start, mention.start + mention.length):

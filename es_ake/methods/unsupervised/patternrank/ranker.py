@@ -22,7 +22,7 @@ from es_ake.profile import Profile
 from es_ake.settings import ExtractorSettings, Settings, Steps
 from es_ake.text.batch import Batch, Tokens
 from es_ake.text.pos import ANYWHERE, PARTICIPLE
-from es_ake.text.words import HYPHENATED
+from es_ake.text.word_flags import HYPHENATED
 
 # H is a hyphenated word. The bounds keep the search linear in a long run of adjectives.
 _PATTERNS = {"pos": re.compile(rb"HN*|[GP]?J{0,20}N+"), "noun-phrases": re.compile(rb"J{0,20}N+")}
@@ -88,7 +88,5 @@ def _is_gist(tokens: Tokens) -> Array:
     places = np.arange(len(tokens.phrase_flags)) - tokens.bounds[texts_of(tokens.bounds)]
     passages = tokens._replace(bounds=np.append((places % _PASSAGE_TOKENS == 0).nonzero()[0], len(places)))
     is_gist = np.zeros(len(places), np.bool_)
-    is_gist[
-        find_terms(passages, (tokens.pos <= PARTICIPLE) & (tokens.phrase_flags != 0), by="key_hash").first_tokens
-    ] = True
+    is_gist[find_terms(passages, (tokens.pos <= PARTICIPLE) & (tokens.phrase_flags != 0), by="key_hash").firsts] = True
     return is_gist

@@ -22,7 +22,7 @@ from es_ake.numeric.jit import Array, inlined, kernel
 from es_ake.profile import Profile
 from es_ake.settings import ExtractorSettings, Settings, Steps
 from es_ake.text.batch import Batch, Tokens, key_lengths
-from es_ake.text.words import FUNCTION
+from es_ake.text.word_flags import FUNCTION
 from es_ake.vocabulary.term_lists import read_terms
 
 # Frequencies are scaled to the size of the paper's corpus, so that a threshold means the same with any profile.
@@ -98,7 +98,7 @@ class TextRank(SteppedMethod[Options]):
 
 @kernel
 def accessor_varieties(tokens: Tokens, phrases: Phrases, logs: Array) -> Array:
-    """For each phrase, the sum of `logs` over the different words before it, times the same for those after it."""
+    """float64 (phrases): the sum of the tokens' `logs` over the different words before one, times that after it."""
     sums, seen = np.zeros((len(phrases.records), 2)), empty_slots(2 * len(phrases.mentions))
     for mention in phrases.mentions:
         end = mention.start + mention.length
@@ -119,7 +119,7 @@ def accessor_varieties(tokens: Tokens, phrases: Phrases, logs: Array) -> Array:
 def phrase_edges(tokens: Tokens, phrases: Phrases, is_vertex: Array, window: int) -> tuple[Array, Array, Array]:
     """The Edges between phrases of a sentence that are at most `window` steps apart and have no word in common.
 
-    A step is over one token, or over one phrase that is a vertex.
+    A step is over one token, or over one phrase that is a vertex. `is_vertex` is bool (phrases).
     """
     mentions, mentions_at, breaks = phrases.mentions, phrases.mentions_at, tokens.breaks
     left, right, bounds = [np.int32(0)][:0], [np.int32(0)][:0], np.zeros(len(tokens.bounds), np.int64)

@@ -4,33 +4,13 @@ import numpy as np
 
 from es_ake.numeric.jit import Array, inlined, kernel
 from es_ake.text import pos
+from es_ake.text import word_flags as wf
 from es_ake.text.languages.english.pos_network import PosNetwork, choose_pos, describe_tokens, plain_pos
 from es_ake.text.languages.english.tagger import TAGS
 from es_ake.text.lexical_attrs import ADJECTIVE_SHARE, ADVERB_SHARE, NOUN_SHARE, VERB_SHARE
-from es_ake.text.pos import (
-    BY_TAG,
-    CLOSES,
-    CONNECTS,
-    CONTINUES,
-    OPENS,
-    STANDS_ALONE,
-)
+from es_ake.text.pos import BY_TAG, CLOSES, CONNECTS, CONTINUES, OPENS, STANDS_ALONE
 from es_ake.text.tokeniser import LINE
-from es_ake.text.words import (
-    ALL_CAPITALS,
-    CAPITALISED,
-    CONNECTOR,
-    ENDS_IN_ED,
-    ENDS_IN_ING,
-    FOREIGN,
-    FUNCTION,
-    HAS_DIGIT,
-    HYPHENATED,
-    ONE_LETTER,
-    VAGUE,
-    VAGUE_ALONE,
-    is_foreign_sentence,
-)
+from es_ake.text.words import is_foreign_sentence
 
 _IS_VERB = np.array([name in ("VB", "VBD", "VBP", "VBZ", "MD") for name in TAGS])
 _MODAL = TAGS.index("MD")
@@ -44,9 +24,12 @@ _OFTEN = 110
 def split_joined_sentences(words: Array, word_ids: Array, breaks: Array) -> None:
     """Break where a title with no full stop runs into the text: "... for small farms We surveyed"."""
     for token in range(1, len(word_ids)):
-        if words[word_ids[token]].flags & (FUNCTION | CAPITALISED | ALL_CAPITALS) == FUNCTION | CAPITALISED:
+        if (
+            words[word_ids[token]].flags & (wf.FUNCTION | wf.CAPITALISED | wf.ALL_CAPITALS)
+            == wf.FUNCTION | wf.CAPITALISED
+        ):
             previous = words[word_ids[token - 1]]
-            if not breaks[token] and previous.pos == BY_TAG and not previous.flags & CAPITALISED:
+            if not breaks[token] and previous.pos == BY_TAG and not previous.flags & wf.CAPITALISED:
                 breaks[token] = LINE
 
 
@@ -54,7 +37,7 @@ def split_joined_sentences(words: Array, word_ids: Array, breaks: Array) -> None
 def assign_pos(
     network: PosNetwork, words: Array, lexical_attrs: Array, word_ids: Array, tags: Array, breaks: Array
 ) -> tuple[Array, Array]:
-    """Each token's part of speech and phrase flags. A sentence in another language has no phrase flags."""
+    """The `pos` and `phrase_flags` of Tokens, from its other columns and uint8 `tags`. Foreign sentences get none."""
     parts, phrase_flags = np.empty(len(word_ids), np.uint8), np.zeros(len(word_ids), np.uint8)
     for token in range(len(word_ids)):
         parts[token] = plain_pos(words[word_ids[token]].flags, lexical_attrs[words[word_ids[token]].last_row])
@@ -65,18 +48,18 @@ def assign_pos(
     start = 0
     while start < len(word_ids):
         end, is_foreign, has_lower_case, is_shouted = _sentence_at(words, word_ids, breaks, start)
-        telling = ~ALL_CAPITALS if is_shouted else -1
+        telling = ~wf.ALL_CAPITALS if is_shouted else -1
         previous = pos.STOP
         for token in range(start, end):
             word = words[word_ids[token]]
             part, flags = int(word.pos), word.flags & telling
             if part == BY_TAG:
                 part = _content_pos(parts[token], flags, tags[token])
-            elif part == pos.A and flags & CAPITALISED and previous <= pos.NAME and has_lower_case:
+            elif part == pos.A and flags & wf.CAPITALISED and previous <= pos.NAME and has_lower_case:
                 part = pos.NAME  # vitamin A
             elif (part == pos.NAME and is_shouted) or (part == pos.POSSESSIVE and previous > pos.GERUND):
                 part = pos.OTHER  # THIS IS IT; it's
-            elif part == pos.OTHER and _IS_VERB[tags[token]] and flags & FUNCTION:
+            elif part == pos.OTHER and _IS_VERB[tags[token]] and flags & wf.FUNCTION:
                 part = pos.VERB
             parts[token] = previous = part
 
@@ -95,10 +78,10 @@ def _sentence_at(words: Array, word_ids: Array, breaks: Array, start: int) -> tu
     end, foreign, native, lower_case, capitals = start, 0, 0, 0, 0
     while end < len(word_ids) and (end == start or not breaks[end]):
         word = words[word_ids[end]]
-        foreign += word.flags & FOREIGN != 0
-        native += word.flags & (FUNCTION | FOREIGN | ONE_LETTER) == FUNCTION
-        lower_case += word.pos == BY_TAG and not word.flags & CAPITALISED
-        capitals += word.flags & ALL_CAPITALS != 0
+        foreign += word.flags & wf.FOREIGN != 0
+        native += word.flags & (wf.FUNCTION | wf.FOREIGN | wf.ONE_LETTER) == wf.FUNCTION
+        lower_case += word.pos == BY_TAG and not word.flags & wf.CAPITALISED
+        capitals += word.flags & wf.ALL_CAPITALS != 0
         end += 1
     is_foreign = is_foreign_sentence(foreign, native)
     return end, is_foreign, lower_case > 0, capitals > 2 and not lower_case
@@ -106,30 +89,36 @@ def _sentence_at(words: Array, word_ids: Array, breaks: Array, start: int) -> tu
 
 @inlined
 def _content_pos(proposed: int, flags: int, tag: int) -> int:
-    if flags & (ALL_CAPITALS | HAS_DIGIT) and not flags & (HYPHENATED | ONE_LETTER) and proposed != pos.NOUN:
+    if (
+        flags & (wf.ALL_CAPITALS | wf.HAS_DIGIT)
+        and not flags & (wf.HYPHENATED | wf.ONE_LETTER)
+        and proposed != pos.NOUN
+    ):
         return pos.NAME
-    if tag == _MODAL and not flags & CAPITALISED:
+    if tag == _MODAL and not flags & wf.CAPITALISED:
         return pos.VERB  # the "ca" of "can't"
-    return pos.GERUND if proposed == pos.NOUN and tag == _GERUND and flags & ENDS_IN_ING else int(proposed)
+    return pos.GERUND if proposed == pos.NOUN and tag == _GERUND and flags & wf.ENDS_IN_ING else int(proposed)
 
 
 @inlined
 def _phrase_flags(part: int, flags: int, shares: Array, following: int) -> int:
-    if part >= pos.VERB or (flags & FUNCTION and part != pos.NAME):
-        return CONNECTS if flags & CONNECTOR or part == pos.POSSESSIVE else 0
+    if part >= pos.VERB or (flags & wf.FUNCTION and part != pos.NAME):
+        return CONNECTS if flags & wf.CONNECTOR or part == pos.POSSESSIVE else 0
     if part == pos.NUMERAL:
         return CONTINUES | CLOSES
     if part == pos.ADVERB:
         return OPENS | CONTINUES if pos.ADJECTIVE <= following <= pos.PARTICIPLE else 0  # weakly supervised learning
 
-    phrase_flags = CONTINUES | (OPENS if part == pos.NAME or not flags & VAGUE else 0)
+    phrase_flags = CONTINUES | (OPENS if part == pos.NAME or not flags & wf.VAGUE else 0)
     is_known = shares[NOUN_SHARE] | shares[VERB_SHARE] | shares[ADJECTIVE_SHARE] | shares[ADVERB_SHARE]
-    may_be_noun = (shares[NOUN_SHARE] >= _OFTEN or not is_known) and not flags & ENDS_IN_ED
-    is_code = flags & (HAS_DIGIT | ALL_CAPITALS)
+    may_be_noun = (shares[NOUN_SHARE] >= _OFTEN or not is_known) and not flags & wf.ENDS_IN_ED
+    is_code = flags & (wf.HAS_DIGIT | wf.ALL_CAPITALS)
     if part <= pos.GERUND or is_code or may_be_noun:
         phrase_flags |= CLOSES
-        is_telling = not flags & (VAGUE | VAGUE_ALONE) and flags & (ONE_LETTER | CAPITALISED) != ONE_LETTER
-        is_mostly_verb = shares[VERB_SHARE] > 255 - _SOMETIMES and not flags & (ENDS_IN_ING | HYPHENATED)
+        is_telling = (
+            not flags & (wf.VAGUE | wf.VAGUE_ALONE) and flags & (wf.ONE_LETTER | wf.CAPITALISED) != wf.ONE_LETTER
+        )
+        is_mostly_verb = shares[VERB_SHARE] > 255 - _SOMETIMES and not flags & (wf.ENDS_IN_ING | wf.HYPHENATED)
         if is_telling and (is_code or part == pos.NAME or not is_mostly_verb):
             phrase_flags |= STANDS_ALONE
     return phrase_flags

@@ -5,6 +5,7 @@ import numpy as np
 from es_ake.numeric.jit import Array
 from es_ake.numeric.npz import DATA, unpack
 from es_ake.text import pos, words
+from es_ake.text import word_flags as wf
 from es_ake.text.characters import CLASSES
 from es_ake.text.languages.base import case_flags, symbolic_pos
 from es_ake.text.languages.english.grammar import assign_pos, split_joined_sentences
@@ -29,13 +30,13 @@ _WORD_POS = {
     "'s": pos.POSSESSIVE,
 }
 _CLASS_FLAGS = {
-    "function": words.FUNCTION,
-    "connectors": words.CONNECTOR,
-    "vague": words.VAGUE,
-    "vague_alone": words.VAGUE_ALONE,
-    "cues": words.KEYWORD_HEADING,
+    "function": wf.FUNCTION,
+    "connectors": wf.CONNECTOR,
+    "vague": wf.VAGUE,
+    "vague_alone": wf.VAGUE_ALONE,
+    "cues": wf.KEYWORD_HEADING,
 }
-_ENDING_FLAGS = {"ng": words.ENDS_IN_ING, "ed": words.ENDS_IN_ED}
+_ENDING_FLAGS = {"ng": wf.ENDS_IN_ING, "ed": wf.ENDS_IN_ED}
 
 
 class English:
@@ -59,17 +60,17 @@ class English:
         lexicon = self._lexicon
         key, lower = word_key(word), word.lower()
         flags = self._class_flags.get(lower, 0) | _ENDING_FLAGS.get(lower[-2:], 0)
-        part = _WORD_POS.get(lower, pos.OTHER if flags & words.FUNCTION else pos.BY_TAG)
+        part = _WORD_POS.get(lower, pos.OTHER if flags & wf.FUNCTION else pos.BY_TAG)
         if word != lower:
             flags |= case_flags(word)
-            if flags & words.FUNCTION and key.isupper():
+            if flags & wf.FUNCTION and key.isupper():
                 part = pos.NAME
         elif word in lexicon.foreign:
-            flags |= words.FOREIGN
+            flags |= wf.FOREIGN
         if len(word) == 1:
-            flags |= words.ONE_LETTER
+            flags |= wf.ONE_LETTER
         if key != lower and lower[-1] == "s":
-            flags |= words.INFLECTED | self._class_flags.get(key, 0) & words.VAGUE_ALONE
+            flags |= wf.INFLECTED | self._class_flags.get(key, 0) & wf.VAGUE_ALONE
 
         if word.isalpha():
             first_row = last_row = lexicon.rows.get(key, UNKNOWN)
@@ -79,11 +80,11 @@ class English:
             pieces = key.split(" ")
             first_row, last_row = lexicon.rows.get(pieces[0], UNKNOWN), lexicon.rows.get(pieces[-1], UNKNOWN)
             stem = 0
-            flags |= words.HYPHENATED * (len(pieces) > 1) | words.HAS_DIGIT * any(map(str.isdigit, word))
+            flags |= wf.HYPHENATED * (len(pieces) > 1) | wf.HAS_DIGIT * any(map(str.isdigit, word))
             if part == pos.BY_TAG:
                 part = symbolic_pos(word, key)
         if last_row == UNKNOWN:
-            flags |= words.UNLISTED
+            flags |= wf.UNLISTED
             part = pos.OTHER if is_clause(word) else part
         return key, (flags, part, first_row, last_row, stem, *self._tagger.describe(word))
 

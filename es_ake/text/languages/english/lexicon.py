@@ -34,7 +34,6 @@ class EnglishLexicon:
         self.classes = {name: frozenset(words.split()) for name, words in lists.items() if isinstance(words, str)}
         self.phrases: list[str] = listed_phrases + lists["phrases"]
         """Terms whose plural or possessive is part of them."""
-        self.stock_phrases: list[str] = lists["stock_phrases"]
         self.fixed_keys: dict[str, str] = lists["keys"] | {
             word: word for word in self.classes["invariant"] | self.classes["function"]
         }

@@ -15,7 +15,7 @@ from es_ake.numeric.npz import DATA
 from es_ake.text.languages.english.tagger import TAGS
 from es_ake.text.lexical_attrs import ADJECTIVE_SHARE, ADVERB_SHARE, NOUN_SHARE, VERB_SHARE
 from es_ake.text.pos import ADJECTIVE, ADVERB, BY_TAG, GERUND, NAME, NOUN, OTHER, PARTICIPLE, POS_NAMES, VERB
-from es_ake.text.words import ALL_CAPITALS, CAPITALISED, ENDS_IN_ED, ENDS_IN_ING, FUNCTION, HYPHENATED, INFLECTED
+from es_ake.text.word_flags import ALL_CAPITALS, CAPITALISED, ENDS_IN_ED, ENDS_IN_ING, FUNCTION, HYPHENATED, INFLECTED
 
 MODEL_FILE = DATA / "en" / "pos.npz"
 OUTCOMES = (NOUN, NAME, GERUND, ADJECTIVE, PARTICIPLE, ADVERB, OTHER, VERB)
@@ -43,10 +43,9 @@ INPUT_VALUES = sum(_SIZES)
 class PosNetwork(NamedTuple):
     """One hidden layer, which is the sum of a row of `embeddings` for each input."""
 
-    embeddings: Array
-    weights: Array
-    """A row for each of OUTCOMES."""
-    biases: Array
+    embeddings: Array  # integers (INPUT_VALUES, units)
+    weights: Array  # float32 (OUTCOMES, units)
+    biases: Array  # float32 (OUTCOMES)
 
 
 @cache
@@ -60,7 +59,7 @@ def shipped_network() -> PosNetwork:
 def describe_tokens(
     words: Array, lexical_attrs: Array, word_ids: Array, tags: Array, breaks: Array
 ) -> tuple[Array, Array]:
-    """The tokens that `plain_pos` leaves open, and for each the rows of `embeddings` that its inputs choose."""
+    """The tokens that `plain_pos` leaves open (int32), and their rows of `embeddings`: uint16 (those, INPUTS)."""
     tokens, inputs = np.empty(len(word_ids), np.int32), np.empty((len(word_ids), INPUTS), np.uint16)
     near, verbs_before = np.zeros((len(word_ids) + 2 * _REACH, 3), np.int32), np.empty(len(word_ids), np.int32)
     near[:_REACH, _TAG] = _NO_TAG
@@ -127,7 +126,7 @@ def _ending(flags: int) -> int:
 
 @kernel
 def choose_pos(network: PosNetwork, inputs: Array) -> Array:
-    """The likeliest part of speech for each row of inputs."""
+    """uint8: the likeliest part of speech for each row of the inputs that `describe_tokens` gave."""
     embeddings, weights, biases = network
     hidden, sums = np.empty((len(inputs), weights.shape[1]), np.float32), np.empty(weights.shape[1], np.int16)
     for number in range(len(inputs)):

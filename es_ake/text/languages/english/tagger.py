@@ -36,12 +36,11 @@ _ZERO = 25_000
 class Perceptron(NamedTuple):
     """Weights in thousandths, a row a feature, and each feature's row. Row 0 weighs nothing."""
 
-    weights: Array
-    string_rows: Array
-    pair_rows: Array
-    history_rows: Array
-    padding: Array
-    """The numbers of the two imaginary words at each end of a sentence."""
+    weights: Array  # uint16 (rows, 48)
+    string_rows: Array  # uint32 (strings, STRING_TEMPLATES)
+    pair_rows: Array  # uint32 (strings, HISTORY)
+    history_rows: Array  # uint32 (HISTORY, HISTORY, 4)
+    padding: Array  # int32 (4, 4): the `tagger_ids` of the two imaginary words at each end of a sentence
 
 
 class Tagger:
@@ -97,7 +96,7 @@ def tag_names(tokens: Tokens) -> list[str]:
 
 @kernel
 def tag(model: Perceptron, words: Array, word_ids: Array, breaks: Array) -> Array:
-    """The position in TAGS of each token's tag. A token with a break before it opens a sentence."""
+    """uint8 (tokens): each one's position in TAGS, from those columns of Tokens. A break opens a sentence."""
     weights, string_rows, pair_rows, history_rows, padding = model
     tags = np.empty(len(word_ids), np.uint8)
     # For one sentence: its words with the padding around them, and its unsettled tokens.

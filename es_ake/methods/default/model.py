@@ -1,0 +1,115 @@
+"""A ranker's model file: two networks, the features that they read, its languages and its selection constants."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+from typing import NamedTuple, Self
+
+import msgspec
+import numpy as np
+
+from es_ake.errors import RefusedError
+from es_ake.methods.default.features.schema import FEATURES, FEATURES_WITHOUT_VECTORS, SURFACE_FEATURES
+from es_ake.numeric.mlp import Layers, layers_from_arrays, layers_to_arrays, rewired
+from es_ake.numeric.npz import DATA, Arrays
+
+GENERATION = 1
+"""The folder of data/rankers that is the default. Earlier ones stay, for the profiles that were tuned on them."""
+SIGNALS = {
+    "in wikipedia": "wikipedia",
+    "not in wikipedia": "wikipedia",
+    "in a thesaurus": "thesaurus",
+    "not in a thesaurus": "thesaurus",
+    "preferred": "thesaurus",
+}
+"""What vocabularies say of a phrase, and which kind says it. Ranking has an output for each, after the base score."""
+
+_MAX_BYTES = 16 * 2**20
+
+
+class Factors(NamedTuple):
+    """What `favour_whole_phrases` multiplies a score by."""
+
+    plain_word: float
+    modifier: float
+    enclosed: float
+
+
+class Selection(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """The constants that were chosen together with a model's weights."""
+
+    min_shortlist: int
+    max_shortlist: int
+    tokens_per_place: int
+    """A text that is longer than an abstract gets one more place on its shortlist for this many tokens."""
+    min_score: float
+    drops_fragments: bool
+    nesting_cost: float
+    """These two are the Overlaps of its rankings."""
+    factors: Factors | None = None
+    stock_phrases: tuple[str, ...] = ()
+    """The keys of phrases that are never keywords."""
+
+
+class Description(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """All that a model file holds besides weights."""
+
+    languages: tuple[str, ...]
+    """Empty in the model for every other language."""
+    screen_features: list[str]
+    rank_features: list[str]
+    signals: list[str]
+    selection: Selection
+
+
+@dataclass(frozen=True)
+class RankerModel:
+    """A small network that screens every candidate, and a larger one that ranks the shortlist."""
+
+    description: Description
+    screen: Layers
+    rank: Layers
+
+    @cached_property
+    def wired(self) -> tuple[Layers, Layers]:
+        """The two networks for the columns that this release computes. Vectors are left out unless they are read."""
+        about = self.description
+        columns = FEATURES_WITHOUT_VECTORS if set(about.rank_features) <= set(FEATURES_WITHOUT_VECTORS) else FEATURES
+        screen = rewired(self.screen, about.screen_features, SURFACE_FEATURES)
+        return screen, rewired(self.rank, about.rank_features, columns)
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        """Read a model file, and refuse one that does not fit this release's features."""
+        try:
+            arrays = Arrays.from_bytes(path.read_bytes(), _MAX_BYTES)
+            about = msgspec.json.decode(arrays.checked("description", np.uint8, None).tobytes(), type=Description)
+            if about.signals != list(SIGNALS):
+                raise ValueError("it weighs other vocabulary matches than this es-ake does")
+            screen = layers_from_arrays("screen", arrays, len(about.screen_features), 1)
+            model = cls(about, screen, layers_from_arrays("rank", arrays, len(about.rank_features), 1 + len(SIGNALS)))
+            _ = model.wired
+        except (ValueError, msgspec.DecodeError) as error:
+            raise RefusedError(f"The ranker {path} cannot be used: {error}.") from error
+        return model
+
+    def save(self, path: Path) -> None:
+        """Write a model file."""
+        arrays = layers_to_arrays("screen", self.screen) | layers_to_arrays("rank", self.rank)
+        arrays["description"] = np.frombuffer(msgspec.json.encode(self.description), np.uint8)
+        np.savez(path, allow_pickle=False, **arrays)
+
+
+@cache
+def shipped_models(generation: int) -> list[RankerModel]:
+    """The models of one generation."""
+    if not (paths := sorted(DATA.glob(f"rankers/{generation}/*.npz"))):
+        raise RefusedError(f"The profile was tuned on ranker {generation}, from a later es-ake. Upgrade.")
+    return list(map(RankerModel.load, paths))
+
+
+def model_for(language: str, models: Iterable[RankerModel]) -> RankerModel:
+    """The first model that names a language, or else the first that names none."""
+    serving = [model for model in models if language in (model.description.languages or [language])]
+    return min(serving, key=lambda model: not model.description.languages)

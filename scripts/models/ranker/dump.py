@@ -1,0 +1,99 @@
+"""Dump the candidates of labelled documents, with their features and targets, so that training reads no text.
+
+A dump is a folder with a NumPy archive for each collection:
+
+    names     the features' names
+    features  float16 (rows, features)
+    signals   float32 (installations, rows, signals): one matrix for each way of having vocabularies installed
+    targets   float32 (rows): from 0 to 1
+    bounds    int64 (documents + 1): each document's rows
+    weights   float64 (documents)
+"""
+
+from collections.abc import Iterable, Iterator
+from itertools import count, islice
+from pathlib import Path
+
+import numpy as np
+
+from es_ake.candidates.phrases import find_phrases
+from es_ake.candidates.table import Candidates, Matches
+from es_ake.methods.default.features.schema import FEATURES, SURFACE_FEATURES
+from es_ake.methods.default.features.surface import surface_features
+from es_ake.methods.default.model import RankerModel
+from es_ake.methods.default.ranker import screen, signals
+from es_ake.numeric.jit import Array
+from es_ake.pipeline.analysis import Analysed, Analyser
+from es_ake.pipeline.reading import Reading, in_groups
+from es_ake.text.batch import Batch
+from es_ake.text.clean import clean
+from es_ake.text.words import WordTable
+from es_ake.training.examples import labels_of
+from scripts.models.ranker.recipes import Collection
+
+STRAY_WIKIPEDIA_MATCHES = 0.03
+
+Rows = tuple[Candidates, Array, Array]
+"""Candidates, their features and their signals."""
+
+
+def dump(
+    collections: Iterable[Collection], folder: Path, analyser: Analyser, screening: RankerModel | None, seed: int
+) -> None:
+    """Write every candidate or, given a model that can screen them, the shortlists. It replaces any earlier dump."""
+    folder.mkdir(parents=True, exist_ok=True)
+    for stale in folder.glob("*.npz"):
+        stale.unlink()
+    generator = np.random.default_rng(seed)
+    for collection in collections:
+        features, signal_sets, targets, sizes = [], [], [], []
+        for analysed in map(analyser.complete, readings(collection)):
+            rows = shortlisted(analysed, screening, generator) if screening else all_candidates(analysed.batch)
+            candidates, own_features, own_signals = rows
+            features.append(own_features.astype(np.float16))
+            signal_sets.append(own_signals)
+            targets.append(labels_of(candidates, [collection.documents[place] for place in analysed.places]))
+            sizes.append(np.diff(candidates.bounds))
+        np.savez(
+            folder / f"{collection.name}.npz",
+            names=FEATURES[: features[0].shape[1]] if screening else SURFACE_FEATURES,
+            features=np.concatenate(features),
+            signals=np.concatenate(signal_sets, axis=1),
+            targets=np.concatenate(targets),
+            bounds=np.append(0, np.concatenate(sizes).cumsum()),
+            weights=collection.weights,
+        )
+
+
+def readings(collection: Collection) -> Iterator[Reading]:
+    """A collection's documents in order, read in its own way, which may be one that no language code names."""
+    table, places = WordTable(collection.language), count()
+    for group in in_groups(labelled.document for labelled in collection.documents):
+        cleaned = list(map(clean, group))
+        batch = Batch([source.text for source in cleaned], collection.language, table)
+        yield Reading(list(islice(places, len(group))), cleaned, batch)
+
+
+def all_candidates(batch: Batch) -> Rows:
+    """The rows that screening sees, which has no signals."""
+    phrases = find_phrases(batch.tokens, batch.language.longest_phrase)
+    members, bounds, features = surface_features(batch.tokens, phrases)
+    return Candidates(batch, phrases, members, bounds), features, np.zeros((1, len(members), 0), np.float32)
+
+
+def shortlisted(analysed: Analysed, screening: RankerModel, generator: np.random.Generator) -> Rows:
+    """The rows that ranking sees."""
+    shortlist, features = screen(analysed.batch, screening)
+    ways = installations(analysed.match(shortlist), generator)
+    return shortlist, features, np.stack([signals(matches, shortlist.bounds) for matches in ways])
+
+
+def installations(matches: Matches, generator: np.random.Generator) -> Iterator[Matches]:
+    """The matches that users would get with all the vocabularies, with some, and with none."""
+    nothing = np.zeros_like(matches.in_wikipedia)
+    no_thesaurus = matches._replace(thesaurus=np.full_like(matches.thesaurus, -1), is_preferred=nothing)
+    # The full title list matches more than a subset of it does.
+    stray = generator.random(len(nothing)) < STRAY_WIKIPEDIA_MATCHES
+    yield from (matches, matches, matches._replace(in_wikipedia=matches.in_wikipedia | stray))
+    yield from (no_thesaurus, matches._replace(in_wikipedia=nothing))
+    yield from [no_thesaurus._replace(in_wikipedia=nothing)] * 2
