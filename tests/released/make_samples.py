@@ -43,8 +43,8 @@ SPELLINGS = {
 }
 FEATURE_TEXT = (
     "Soil erosion on small farms\n\nKeywords: cover crops, soil erosion\n\nWe studied soil erosion and cover crops on "
-    "40 small farms in New South Wales. A support vector machine (SVM) predicted the loss of topsoil from LiDAR images. "
-    "The SVM was cheap, and no-till farming slowly cut soil erosion. Salt & pepper noise harmed the 3D model."
+    "40 small farms in New South Wales. A support vector machine (SVM) predicted the loss of topsoil from LiDAR "
+    "images. The SVM was cheap, and no-till farming slowly cut soil erosion. Salt & pepper noise harmed the 3D model."
 )
 
 home = Path(tempfile.mkdtemp())
