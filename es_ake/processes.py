@@ -17,13 +17,13 @@ from es_ake.errors import AkeError
 Item = TypeVar("Item")
 T = TypeVar("T")
 
-_MOST_DEFAULT_WORKERS = 8
+_MAX_DEFAULT_WORKERS = 8
 
 
 def default_workers() -> int:
     """One for each core that this process may use, within reason."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return min(cores, _MOST_DEFAULT_WORKERS)
+    return min(cores, _MAX_DEFAULT_WORKERS)
 
 
 class Processes:

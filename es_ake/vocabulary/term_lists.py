@@ -107,18 +107,20 @@ def _table_entries(stream: Stream) -> Iterator[tuple[int, Entry]]:
     if not (header := next(rows, None)):
         return
     keys = [column_key(cell) for cell in header.cells]
-    column_of = {role: keys.index(name) for role, names in _COLUMNS.items() for name in reversed(names) if name in keys}
+    column_of = {
+        field: keys.index(name) for field, names in _COLUMNS.items() for name in reversed(names) if name in keys
+    }
     if "label" not in column_of:
         yield from ((row.line, _headless_entry(stream, row)) for row in chain([header], rows))
         return
     names = column_names(stream, header)
     if unused := [name for column, name in enumerate(names) if name and column not in column_of.values()]:
         log.info("%s: these columns are not used: %s.", stream.name, ", ".join(unused))
-    by_role = itemgetter(*(column_of.get(role, -1) for role in _COLUMNS))
+    by_field = itemgetter(*(column_of.get(field, -1) for field in _COLUMNS))
     for row in rows:
         if row.cells != header.cells:
-            # A part of speech without a column takes the empty cell that is added here.
-            label, concept, flag, *lists = by_role([*cells_under(stream, names, row), ""])
+            # A field without a column takes the empty cell that is added here.
+            label, concept, flag, *lists = by_field([*cells_under(stream, names, row), ""])
             preferred = _TRUTHS.get(flag.strip().lower()) if "pref" in column_of else None
             if not label.strip():
                 raise FileError(stream.name, row.line, "this row has no label")

@@ -2,13 +2,16 @@ import os
 import subprocess
 import sys
 
-KERNEL = "from es_ake.numeric.jit import kernel\nfrom toy.size import SIZE\n\n@kernel\ndef size():\n    return SIZE\n"
+import pytest
+
+KERNEL = "from es_ake.numeric.jit import kernel\n{}\n\n@kernel\ndef size():\n    return {}\n"
 PROGRAM = "from toy.loop import size; print(size(), sum(size.stats.cache_hits.values()))"
 
 
-def test_a_cached_kernel_is_compiled_again_when_a_constant_in_another_file_changes(tmp_path):
+@pytest.mark.parametrize("use", [("from toy.size import SIZE", "SIZE"), ("from toy import size as s", "s.SIZE")])
+def test_a_cached_kernel_is_compiled_again_when_a_constant_in_another_file_changes(tmp_path, use):
     (tmp_path / "toy").mkdir()
-    (tmp_path / "toy/loop.py").write_text(KERNEL)
+    (tmp_path / "toy/loop.py").write_text(KERNEL.format(*use))
 
     def run(size):
         (tmp_path / "toy/size.py").write_text(f"SIZE = {size}\n")

@@ -155,7 +155,7 @@ def test_learning_without_tags_keeps_those_of_an_earlier_profile(learned):
 
 
 def test_a_large_collection_is_sampled(monkeypatch):
-    monkeypatch.setattr(learning, "MOST_DOCUMENTS", 52)
+    monkeypatch.setattr(learning, "MAX_DOCUMENTS", 52)
     assert learn(iter(DOCUMENTS)).profile.documents == 52
 
 

@@ -1,1 +1,1 @@
-"""The default method with what a collection's tags taught."""
+"""The default method, corrected by a profile's tag model."""
