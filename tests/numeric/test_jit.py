@@ -11,6 +11,7 @@ PROGRAM = "from toy.loop import size; print(size(), sum(size.stats.cache_hits.va
 @pytest.mark.parametrize("use", [("from toy.size import SIZE", "SIZE"), ("from toy import size as s", "s.SIZE")])
 def test_a_cached_kernel_is_compiled_again_when_a_constant_in_another_file_changes(tmp_path, use):
     (tmp_path / "toy").mkdir()
+    (tmp_path / "toy/__init__.py").touch()
     (tmp_path / "toy/loop.py").write_text(KERNEL.format(*use))
 
     def run(size):
