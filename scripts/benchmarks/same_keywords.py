@@ -2,9 +2,9 @@
 
 Usage: PYTHONPATH=CHECKOUT python scripts/benchmarks/same_keywords.py KEYWORD_SETS OUTPUT
 
-Run it for two checkouts, and compare the folders with `diff -r`. It uses the public API alone, so any release can be
-one of them. The five built-in vocabularies must be installed in ES_AKE_HOME. With --profiles, it also uses the
-profiles that a run for another checkout left in its OUTPUT.
+Run it for two checkouts, and compare the folders with `diff -r -x '*.profile'`. It uses the public API alone, so
+any release can be one of them. The five built-in vocabularies must be installed in ES_AKE_HOME. With --profiles, it
+also uses the profiles that a run for another checkout left in its OUTPUT.
 """
 
 import argparse
