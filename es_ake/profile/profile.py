@@ -10,15 +10,17 @@ from typing import Self
 
 import numpy as np
 
-from es_ake.arrays import Arrays
 from es_ake.errors import RefusedError
 from es_ake.files import atomic_write
-from es_ake.kernels import Array, slots_of
+from es_ake.numeric.hashing import slots_of
+from es_ake.numeric.jit import Array
+from es_ake.numeric.npz import Arrays
 from es_ake.profile.boilerplate import boilerplate_tokens
 from es_ake.profile.frequencies import Frequencies
-from es_ake.profile.habits import Habits
+from es_ake.profile.tag_model import TagModel
 from es_ake.profile.tags import read_tags
 from es_ake.text.batch import Batch
+from es_ake.text.keys import check_key_version
 
 FORMAT_VERSION = 1
 LARGEST_PROFILE = 256 * 2**20
@@ -31,6 +33,7 @@ class Profile:
         self.arrays = arrays = Arrays({"format": np.array([FORMAT_VERSION], np.int64), **arrays})
         if (version := arrays.checked("format", np.int64, 1)[0]) > FORMAT_VERSION:
             raise ValueError(f"it has format {version}, from a later es-ake")
+        check_key_version(arrays)
         self.documents, self.words = arrays.checked("totals", np.int64, 2).tolist()
         """The size of the sample that it was learned from."""
         if self.documents < 1 or self.words < 0:
@@ -39,7 +42,7 @@ class Profile:
         self._boilerplate = arrays.checked("boilerplate", np.uint64, None)
         self.tags = read_tags(arrays) if "tags" in arrays else {}
         """The learned tags in their usual spellings, commonest first, and how many documents had each."""
-        self.habits = Habits.read(arrays, len(self.tags)) if self.tags and "habit_language" in arrays else None
+        self.tag_model = TagModel.read(arrays, len(self.tags)) if self.tags and "habit_language" in arrays else None
         """None unless learning from tags helped."""
 
     @classmethod

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from es_ake.context import load_classifier
 from es_ake.context.store import save_classifier
 from es_ake.errors import RefusedError
-from es_ake.shipped import pack
+from es_ake.numeric.npz import pack
 
 FORMAT_1 = Path(__file__).with_name("format_1.npz")
 
@@ -53,6 +53,14 @@ def test_arrays_that_do_not_fit_are_refused(tmp_path, name, change, message):
         np.savez(tmp_path / "odd.npz", **dict(arrays) | {name: change(arrays[name])})
     with pytest.raises(RefusedError, match=message):
         load_classifier(str(tmp_path / "odd.npz"), tmp_path)
+
+
+def test_a_classifier_stores_its_key_version_and_another_is_refused(tmp_path):
+    save_classifier(load_classifier(str(FORMAT_1), tmp_path), tmp_path / "new.npz")
+    with np.load(tmp_path / "new.npz") as arrays:
+        np.savez(tmp_path / "later.npz", **dict(arrays) | {"key_version": arrays["key_version"] + 1})
+    with pytest.raises(RefusedError, match="keys have version 2"):
+        load_classifier(str(tmp_path / "later.npz"), tmp_path)
 
 
 def test_an_archive_that_unpacks_to_too_much_is_refused(tmp_path):

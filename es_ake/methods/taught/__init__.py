@@ -1,1 +1,0 @@
-"""The default method with what a collection's tags taught."""

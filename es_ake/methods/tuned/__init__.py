@@ -1,0 +1,1 @@
+"""The default method, corrected by a profile's tag model."""

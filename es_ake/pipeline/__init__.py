@@ -1,0 +1,1 @@
+"""The stages that an extractor runs around a method: analysis, curation, selection and making keywords."""
