@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from es_ake.vocabulary import Vocabulary
 
 BUILT_IN = {
-    "default": "es_ake.methods.default.ranker:LearnedRanker",
+    "default": "es_ake.methods.default.ranker:DefaultRanker",
     "yake": "es_ake.methods.unsupervised.yake:Yake",
     "kpminer": "es_ake.methods.unsupervised.kpminer:KPMiner",
     "rakun": "es_ake.methods.unsupervised.rakun:RaKUn",
