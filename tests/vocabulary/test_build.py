@@ -98,6 +98,29 @@ def test_a_branch_is_named_by_id_label_or_scheme(build, name, labels):
     assert {vocabulary.concept(number).label for number in vocabulary.branch(name)} == labels
 
 
+def test_a_label_of_no_language_serves_every_language(build):
+    skos = SKOS + ':rye skos:prefLabel "Secale cereale"@zxx . :oat skos:prefLabel "Avena sativa"@zxx .'
+    vocabulary = build("a.ttl", skos)
+    assert describe(vocabulary, "Secale cereale")[:2] == ("Winter rye", False)
+    assert describe(vocabulary, "Avena sativa")[:2] == ("Avena sativa", True)
+
+
+def test_a_table_gives_the_column_of_its_language(build, caplog):
+    table = "uri,label_de,label_en,notation\nu:1,Deiche,dykes,1\nu:2,,sluices,2\n"
+    assert set(build("a.csv", table).trie) == {"dyke", "sluice"}
+    german = build("a.csv", table, language="de")
+    assert (len(german.trie), german.concept(0).id, german.concept(0).label) == (1, "u:1", "Deiche")
+    assert "left out 1 rows" in caplog.text
+    with pytest.raises(RefusedError, match="--language from: de, en"):
+        build("a.csv", table, language="fr")
+
+
+def test_a_vocabularys_suffix_is_trusted(build):
+    assert {"dyke", "sluice"} < set(build("a.txt", "dykes\nterms, contract\nsluices\n").trie)
+    with pytest.raises(RefusedError, match="holds RDF or XML"):
+        build("a.txt", SKOS)
+
+
 def test_mesh_takes_its_hierarchy_from_tree_numbers(build):
     records = DESCRIPTOR.format("D2", "Cough, Dry", "C1.5", "Hack") + DESCRIPTOR.format("D1", "Cough", "C1", "Tussis")
     mesh = build("desc.xml", MESH.format(records), "mesh")

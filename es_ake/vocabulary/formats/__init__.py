@@ -11,7 +11,15 @@ from es_ake.vocabulary.thesaurus import Thesaurus
 
 FormatReader = Callable[[Stream, Thesaurus], None]
 
-_READER_OF_SUFFIX: dict[str, FormatReader] = {".ttl": read_turtle, ".nt": read_n_triples}
+_READERS_OF_SUFFIX: dict[str, tuple[FormatReader, ...]] = {
+    ".ttl": (read_turtle,),
+    ".nt": (read_n_triples,),
+    ".rdf": (read_rdf_xml,),
+    ".owl": (read_rdf_xml, read_turtle),
+    ".csv": (read_term_list, read_cso_csv),
+    **dict.fromkeys((".txt", ".tsv", ".tab"), (read_term_list,)),
+}
+"""The formats that go by each suffix, the usual one first."""
 _READER_OF_OPENING: dict[str, FormatReader] = {
     r"\A(?=<)(?s:.*)(<|DOCTYPE )DescriptorRecord": read_mesh_xml,
     r"\A<(?s:.*)(rdf:RDF|xmlns(:\w+)?=.http://www\.w3\.org/1999/02/22-rdf-syntax-ns#)": read_rdf_xml,
@@ -24,14 +32,18 @@ _OTHER_MARKUP = re.compile(r'<(\?xml|!|html|\w+[\s>])|\[\s*["{]|\{\s*"', re.IGNO
 
 
 def reader_for(stream: Stream) -> FormatReader:
-    """The function that reads this file."""
-    for opening, reader in _READER_OF_OPENING.items():
-        if re.search(opening, stream.opening, re.MULTILINE):
-            return _READER_OF_SUFFIX.get(stream.suffix, reader) if reader is read_turtle else reader
-    if stream.suffix in _READER_OF_SUFFIX:
-        return _READER_OF_SUFFIX[stream.suffix]
-    if stream.suffix in (".rdf", ".owl"):
-        return read_rdf_xml
+    """The function that reads this file. Its content chooses only among the formats that its suffix allows."""
+    openings = _READER_OF_OPENING.items()
+    found = next((reader for opening, reader in openings if re.search(opening, stream.opening, re.MULTILINE)), None)
+    allowed = _READERS_OF_SUFFIX.get(stream.suffix)
+    if found and (not allowed or found in allowed):
+        return found
+    if allowed and allowed[0] is not read_term_list:
+        return allowed[0]
+    # Any text would pass as a list of terms, and give a vocabulary of markup.
+    if found:
+        cause = "its name says that this is a list of terms, but it holds RDF or XML. Give it its format's suffix"
+        raise FileError(stream.name, None, cause)
     if _OTHER_MARKUP.match(stream.opening):
         cause = "this is not SKOS (RDF/XML, Turtle or N-Triples), MeSH XML, CSO CSV or a list of terms"
         raise FileError(stream.name, None, cause)

@@ -26,6 +26,11 @@ _RELATIONS = {
     "http://www.w3.org/2000/01/rdf-schema#label": "label",
     "http://www.w3.org/2002/07/owl#deprecated": "deprecated",
 }
+_ANY_LANGUAGE = (
+    "zxx",  # No language, as for the name of a species.
+    "und",  # Undetermined.
+    "mul",  # Several.
+)
 _CONCEPT_TYPES = {f"{_SKOS}Concept", f"{_CSO}Topic"}
 _GROUP_TYPES = {f"{_SKOS}{name}" for name in ("ConceptScheme", "Collection", "OrderedCollection")}
 # Its label rows end as N-Triples do, so it is not quite CSV.
@@ -93,14 +98,20 @@ def _cso_triples(stream: Stream) -> Iterator[_Triple]:
 
 def _add_concepts(triples: Iterable[_Triple], thesaurus: Thesaurus) -> None:
     pairs: defaultdict[str, list[tuple[str, str]]] = defaultdict(list)
+    neutral = set()
     for subject, relation, value, language in triples:
-        in_language = not language or plain_code(language.lower()) == thesaurus.language
+        in_language = not language or plain_code(language.lower()) in (thesaurus.language, *_ANY_LANGUAGE)
         if in_language and (relation != "type" or value in _CONCEPT_TYPES or value in _GROUP_TYPES):
             pairs[relation].append((subject, value))
+            if language and language.lower() in _ANY_LANGUAGE:
+                neutral.add(value)
 
     groups = {subject for subject, kind in pairs["type"] if kind in _GROUP_TYPES}
     retired = {subject for subject, flag in pairs["deprecated"] if flag in ("true", "1")}
     labels = list(_labels(pairs))
+    # A concept that has a name in the language goes by that one.
+    named = {subject for subject, label, preferred in labels if preferred and label not in neutral}
+    labels = [(node, label, best and not (label in neutral and node in named)) for node, label, best in labels]
     # CSO gives each synonym a topic of its own, and the parser names blank nodes at random.
     renamed = dict(sorted(pairs["preferentialEquivalent"]))
     blank = {subject: label for subject, label, _ in sorted(labels, key=_best_last) if subject.startswith("_:")}
