@@ -16,7 +16,7 @@ Encoding = Annotated[str | None, Option(help="The files' text encoding, such as 
 class InputOptions:
     """How files hold their documents."""
 
-    input_format: Annotated[Format, Option(help="auto goes by a file's name, then by its start.")] = Format.AUTO
+    input_format: Annotated[Format, Option(help="auto goes by a known suffix, or else by the start.")] = Format.AUTO
     encoding: Encoding = None
 
     def reader(self, paths: Sequence[Path], fields: Collection[str] = ()) -> RecordReader:

@@ -2,7 +2,8 @@
 
 from es_ake.files.atomic import atomic_write
 from es_ake.files.fields import field_parts, field_values, tag_list
-from es_ake.files.records import Format, Record, RecordReader
+from es_ake.files.record import Record
+from es_ake.files.records import Format, RecordReader
 from es_ake.files.streams import FileError, Stream
 from es_ake.files.unpacking import open_streams
 

@@ -1,6 +1,5 @@
 """The text of records: the fields that were asked for, or the usual ones, and a check on their spelling."""
 
-import difflib
 import logging
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
@@ -8,8 +7,8 @@ from itertools import chain
 from msgspec import Struct
 
 from es_ake.errors import AkeError, RefusedError
-from es_ake.files.fields import dotted_names, field_parts, field_values
-from es_ake.files.records import Record
+from es_ake.files.fields import closest_name, dotted_names, field_parts, field_values
+from es_ake.files.record import Record
 from es_ake.files.streams import FileError
 
 log = logging.getLogger(__name__)
@@ -68,15 +67,21 @@ class DocumentReader:
             self._check_fields(RefusedError)
 
     def _documents(self) -> Iterator[FileDocument]:
+        changes = 0
         for record in self._records:
             if isinstance(record, FileError):
                 self.failed += 1
                 log.error("%s", record)
                 continue
+            if not record.is_document:
+                changes += 1
+                continue
             fields = ["text"] if record.is_text else self._fields or _usual_fields(record.source, self._also)
             if self._unseen or not self._has_text:
                 self._note_fields(record, fields)
             yield FileDocument(record, field_parts(record.source, fields))
+        if changes:
+            log.warning("Left out %s update and delete actions, which only `load` applies.", f"{changes:,}")
 
     def _note_fields(self, record: Record, fields: list[str]) -> None:
         seen = [name for name in fields if any(isinstance(value, str) for value in field_values(record.source, name))]
@@ -97,10 +102,10 @@ class DocumentReader:
         return bool(self._names) and (not self._has_text or lacks_one or self._misspelling() is not None)
 
     def _misspelling(self) -> tuple[str, str] | None:
-        others = {name.lower(): name for name in self._names if name not in (*self._fields, *self._also)}
+        others = [name for name in self._names if name not in (*self._fields, *self._also)]
         for name in self._unseen:
-            if name not in self._names and (close := difflib.get_close_matches(name.lower(), others, 1, 0.75)):
-                return name, others[close[0]]
+            if name not in self._names and (close := closest_name(name, others)):
+                return name, close
         return None
 
     def _complaint(self) -> str:

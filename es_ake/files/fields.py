@@ -1,11 +1,13 @@
 """Reading named fields out of a JSON document, the way Elasticsearch resolves them."""
 
+import difflib
 import json
 import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import Any
 
+_LEAST_LIKENESS = 0.75
 _QUOTED = re.compile(r"""'([^']*)'|"([^"]*)\"""")
 
 
@@ -53,6 +55,13 @@ def dotted_names(source: Mapping[str, Any]) -> list[str]:
         inner = [item for item in (value if isinstance(value, list) else [value]) if isinstance(item, Mapping)]
         names |= dict.fromkeys([f"{key}.{name}" for item in inner for name in dotted_names(item)] or [key])
     return list(names)
+
+
+def closest_name(name: str, names: Iterable[str]) -> str | None:
+    """The one of `names` that `name` looks like a misspelling of."""
+    spellings = {other.lower(): other for other in names}
+    close = difflib.get_close_matches(name.lower(), spellings, 1, _LEAST_LIKENESS)
+    return spellings[close[0]] if close else None
 
 
 def tag_list(source: Mapping[str, Any], field: str) -> list[str]:

@@ -9,14 +9,12 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from enum import StrEnum
 from pathlib import Path
-from typing import Any
-
-from msgspec import Struct
 
 from es_ake.errors import RefusedError
-from es_ake.files.fields import field_values
-from es_ake.files.json_values import json_values
-from es_ake.files.streams import FileError, Stream, check_encoding, place
+from es_ake.files.front_matter import with_front_matter
+from es_ake.files.json_records import json_records
+from es_ake.files.record import Record
+from es_ake.files.streams import FileError, Stream, check_encoding
 from es_ake.files.tables import cells_under, column_key, column_names, table_rows
 from es_ake.files.unpacking import STANDARD_INPUT, is_hidden, open_streams
 
@@ -30,6 +28,7 @@ class Format(StrEnum):
     JSON = "json"
     CSV = "csv"
     TSV = "tsv"
+    MARKDOWN = "markdown"
     TEXT = "text"
     LINES = "lines"
 
@@ -37,7 +36,8 @@ class Format(StrEnum):
 _FORMAT_OF_SUFFIX = {
     **dict.fromkeys((".json", ".jsonl", ".ndjson"), Format.JSON),
     **dict.fromkeys((".tsv", ".tab"), Format.TSV),
-    **dict.fromkeys((".md", ".markdown", ".html", ".htm"), Format.TEXT),
+    **dict.fromkeys((".md", ".markdown", ".mdx"), Format.MARKDOWN),
+    **dict.fromkeys((".txt", ".html", ".htm", ".xml", ".rst", ".tex", ".eml", ".srt", ".vtt"), Format.TEXT),
     ".csv": Format.CSV,
 }
 _JSON_OPENING = re.compile(r'(\[\s*)?\{\s*("[^\n]*?"\s*:|\}\s*[,\]{])|\[\s*("[^\n]*?"\s*(,\s*"|\]\s*$)|\]\s*$)')
@@ -47,32 +47,6 @@ _USUAL_COLUMNS = ("id", "title", "text")
 _WHOLE_OBJECT = re.compile(rb'\{ *"[^"]*" *:.*\}\r?\n')
 _WHOLE_TEXT_LINE = re.compile(rb"[^\0-\x08]+\n")
 _PAUSE_SECONDS = 0.005
-
-
-class Record(Struct):
-    """One document. A text file is one record with the field `text`."""
-
-    file: str
-    line: int | None
-    """None where the record is the whole file."""
-    source: dict[str, Any]
-    raw: bytes | None = None
-    """JSON as the file spells it, on one line, so that a number such as 1.10 can be passed on untouched."""
-    is_text: bool = False
-    """Whether it was bare text, so that the name `text` is ours."""
-
-    @property
-    def place(self) -> str:
-        """The file and line, for messages."""
-        return place(self.file, self.line)
-
-    def name(self, id_fields: Iterable[str]) -> object:
-        """What results call it: the first value in any of these fields, or else its file and line."""
-        for field in id_fields:
-            for value in field_values(self.source, field):
-                if value != "":
-                    return value
-        return f"{self.file}:{self.line}" if self.line else self.file
 
 
 class RecordReader:
@@ -139,20 +113,23 @@ class RecordReader:
     def _records(self, stream: Stream) -> Iterable[Record | FileError]:
         match _format_of(stream, self._fields) if self._format == Format.AUTO else self._format:
             case Format.JSON:
-                return (_json_record(stream, *found) for found in json_values(stream))
+                return json_records(stream)
             case Format.CSV:
                 return _table_records(stream, ",", self._fields)
             case Format.TSV:
                 return _table_records(stream, "\t", self._fields)
             case Format.LINES:
                 return (_text_record(stream, *found) for found in stream.filled_lines())
+            case Format.MARKDOWN:
+                record = _text_record(stream, None, stream.whole_text())
+                return [with_front_matter(record) if isinstance(record, Record) else record]
         return [_text_record(stream, None, stream.whole_text())]
 
 
 def names_a_file(argument: str) -> bool:
     """Whether an argument that may be a file or an index is a file, or was surely meant as one."""
     path = Path(argument)
-    endings = (*_FORMAT_OF_SUFFIX, ".txt", ".gz", ".bz2", ".xz", ".zip")
+    endings = (*_FORMAT_OF_SUFFIX, ".gz", ".bz2", ".xz", ".zip")
     return path == STANDARD_INPUT or path.exists() or "/" in argument or argument.lower().endswith(endings)
 
 
@@ -172,8 +149,15 @@ def _files_under(path: Path) -> Iterator[tuple[Path, int]]:
 
 
 def _format_of(stream: Stream, fields: Collection[str]) -> Format:
-    if stream.suffix in _FORMAT_OF_SUFFIX:
-        return _FORMAT_OF_SUFFIX[stream.suffix]
+    if stream.suffix not in _FORMAT_OF_SUFFIX:
+        return _guessed_format(stream, fields)
+    # Spreadsheets save tables under this suffix too.
+    if stream.suffix == ".txt" and (guess := _guessed_format(stream, fields)) != Format.TEXT:
+        log.warning("%s is read as one text. If it holds many documents, add --input-format %s.", stream.name, guess)
+    return _FORMAT_OF_SUFFIX[stream.suffix]
+
+
+def _guessed_format(stream: Stream, fields: Collection[str]) -> Format:
     first, _, rest = stream.opening.partition("\n")
     # The second line counts too, or one broken record would turn a whole file into a single text.
     if _JSON_OPENING.match(stream.opening) or (first.startswith("{") and _JSON_OPENING.match(rest)):
@@ -190,18 +174,6 @@ def _text_record(stream: Stream, line: int | None, text: str) -> Record | FileEr
     if fault := stream.decoding_fault(text):
         return FileError(stream.name, line, fault)
     return Record(stream.name, line, {"text": text}, is_text=True)
-
-
-def _json_record(stream: Stream, line: int, text: str, value: Any) -> Record | FileError:
-    if fault := stream.decoding_fault(text):
-        return FileError(stream.name, line, fault)
-    if isinstance(value, FileError):
-        return value
-    if isinstance(value, str):
-        return Record(stream.name, line, {"text": value}, is_text=True)
-    if not isinstance(value, dict):
-        return FileError(stream.name, line, 'a document must be a JSON object, such as {"text": "..."}')
-    return Record(stream.name, line, value, text.encode())
 
 
 def _table_records(stream: Stream, separator: str, fields: Collection[str]) -> Iterator[Record | FileError]:

@@ -1,6 +1,5 @@
 """Refusing input fields that hold no text, before a run finds nothing in every document."""
 
-import difflib
 import logging
 from collections.abc import Iterable, Sequence
 
@@ -11,6 +10,7 @@ from es_ake.cluster.state import Job
 from es_ake.cluster.transport import Cluster
 from es_ake.errors import RefusedError
 from es_ake.files import field_parts
+from es_ake.files.fields import closest_name
 
 log = logging.getLogger(__name__)
 
@@ -29,13 +29,13 @@ def check_inputs(cluster: Cluster, target: str, indices: Sequence[Index], job: J
     if not (doubted := [name for name in names if name in copied_to or name not in text_fields]):
         return
     empty = _without_text(cluster, target, doubted)
-    others = {other.lower(): other for other in text_fields if other not in job.inputs}
+    others = [other for other in text_fields if other not in job.inputs]
     for name in empty:
         problem = f"The field {name!r} holds no text in the _source of {indices[0].name}."
         if kind := dict(mapped).get(name, {}).get("type"):
             raise RefusedError(f"{problem} {'copy_to fills it' if kind in _TEXT_TYPES else f'Its type is {kind}'}.")
-        if close := difflib.get_close_matches(name.lower(), others, n=1, cutoff=0.7):
-            raise RefusedError(f"{problem} Did you mean {others[close[0]]!r}?")
+        if close := closest_name(name, others):
+            raise RefusedError(f"{problem} Did you mean {close!r}?")
         if name == job.language_field or set(job.fields) <= set(empty):
             raise RefusedError(f"{problem} The text fields are: {', '.join(text_fields[:30]) or 'none'}.")
         log.warning("%s", problem)

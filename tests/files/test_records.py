@@ -39,17 +39,6 @@ def tarred(name, content):
     return buffer.getvalue()
 
 
-@pytest.fixture(scope="module")
-def read(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("records")
-
-    def read(name, content, **options):
-        (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-        return list(RecordReader([folder / name], **options))
-
-    return read
-
-
 @pytest.mark.parametrize(
     ("name", "content"),
     [
@@ -69,7 +58,7 @@ def read(tmp_path_factory):
         ("a.tgz", gzip.compress(tarred("./a.csv", CSV.encode()))),
         ("a.csv", CSV),
         ("no_suffix", CSV),
-        ("excel.txt", 'ID\tText\r\n1\t"Crème brûlée, twice"\r\n2\t"A 5"" disk; cheap"\r\n'),
+        ("excel.tab", 'ID\tText\r\n1\t"Crème brûlée, twice"\r\n2\t"A 5"" disk; cheap"\r\n'),
         ("a.csv", "\ufeff" + CSV.replace("\n", "\r\n")),
         ("a.csv", CSV.replace("\n", "\r")),
         ("a.csv", CSV.replace("id,text", " ID , Text")),
@@ -89,7 +78,14 @@ def test_every_form_gives_the_same_documents(read, name, content):
 
 @pytest.mark.parametrize("text", ["Title, text and notes\nOne, two, three", '["Hi"] she wrote', "{braces}\nand prose"])
 def test_prose_is_not_taken_for_records(read, text):
+    assert [record.source for record in read("a", text)] == [{"text": text}]
+
+
+@pytest.mark.parametrize(("text", "hint"), [("Name,title\nA line of prose.", "csv"), (JSON_LINES, "json")])
+def test_a_known_suffix_is_trusted(read, caplog, text, hint):
     assert [record.source for record in read("a.txt", text)] == [{"text": text}]
+    assert f"--input-format {hint}" in caplog.text
+    assert len(read("a.txt", CSV, format=Format.CSV)) == 2
 
 
 def test_json_is_recognised_by_strings_or_despite_a_broken_first_line(read):
