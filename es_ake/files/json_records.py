@@ -18,11 +18,17 @@ _raw_fields = msgspec.json.Decoder(dict[str, msgspec.Raw]).decode
 
 
 def json_records(stream: Stream) -> Iterator[Record | FileError]:
-    """The records of a file. Its first line says whether it is a bulk file."""
+    """The records of a file. Its first readable line says whether it is a bulk file."""
     values = (_record(stream, *found) for found in json_values(stream))
-    if (first := next(values, None)) is None:
+    is_damaged = False
+    for first in values:
+        if isinstance(first, Record):
+            break
+        is_damaged = True
+        yield first
+    else:
         return
-    if is_action(first) or (isinstance(first, FileError) and ACTION_OPENING.match(stream.opening)):
+    if is_action(first) or (is_damaged and ACTION_OPENING.match(stream.opening)):
         yield from bulk_records(chain([first], values))
     else:
         yield from (each if isinstance(each, FileError) else _document(each) for each in chain([first], values))

@@ -4,15 +4,54 @@ from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 
 from es_ake.results import PART_SEPARATOR, Document
-from es_ake.text.clean import markdown
+from es_ake.text.clean import (
+    front_matter,
+    machine_output,
+    mail,
+    markdown,
+    posts,
+    restructured_text,
+    templates,
+    tex,
+    timed_lines,
+    unspaced,
+    wikitext,
+)
 from es_ake.text.clean.characters import ODD, character_edits, entity_edits
 from es_ake.text.clean.edits import Edit, Revision
 from es_ake.text.clean.html import has_tags, html_edits
 from es_ake.text.clean.hyphenation import hyphenation_edits
+from es_ake.text.clean.rules import Rules
 
 __all__ = ["Cleaned", "clean"]
 
-_PLAIN_BYTES = bytes(byte for byte in [9, *range(32, 127)] if chr(byte) not in {"<", "&", *markdown.SIGNS})
+# Markup that the parsers of Markdown and HTML would misread.
+_BEFORE_PARSING = Rules(
+    front_matter.RULE,
+    timed_lines.SUBTITLES,
+    templates.TEMPLATES,
+    wikitext.RULE,
+    templates.SHORTCODES,
+    restructured_text.BLOCKS,
+    restructured_text.INLINE,
+    tex.ACCENTS,
+)
+# What is left to these is free of code, and has the lines that a reader would see.
+_AFTER_PARSING = Rules(
+    tex.FORMULAS,
+    tex.COMMANDS,
+    mail.QUOTES,
+    mail.HEADERS,
+    mail.FRAME,
+    machine_output.STACK_TRACES,
+    timed_lines.LOGS,
+    timed_lines.TURNS,
+    machine_output.USER_AGENTS,
+    posts.FURNITURE,
+    posts.HASHTAGS,
+)
+_SIGNS = {"<", "&", *markdown.SIGNS, *_BEFORE_PARSING.signs, *_AFTER_PARSING.signs}
+_PLAIN_BYTES = bytes(byte for byte in [9, *range(32, 127)] if chr(byte) not in _SIGNS)
 
 
 class Cleaned:
@@ -69,6 +108,8 @@ class _Draft:
     def finished(self, signs: str) -> tuple[str, list[Revision]]:
         if ODD.search(signs):
             self._apply(character_edits(self._text))
+            signs += "\n"
+        self._follow(_BEFORE_PARSING, signs)
         page = "<" in signs and self._text.lstrip()[:5].lower() in ("<html", "<!doc", "<?xml", "<body", "<head")
         is_markdown = not page and not markdown.SIGNS.isdisjoint(signs) and markdown.is_markdown(self._text)
         if is_markdown:
@@ -83,9 +124,17 @@ class _Draft:
                     self._apply(html_edits(self._text, keep_lines=is_markdown))
                 if ODD.search(_signs(self._text)):
                     self._apply(character_edits(self._text))
+        self._follow(_AFTER_PARSING, _signs(self._text) if self._revisions else signs)
+        if not signs.isascii() and unspaced.LETTER.search(signs):
+            self._apply(unspaced.spacing_edits(self._text))
+            self._apply(unspaced.wrap_edits(self._text))
         if "\n" in self._text:
             self._apply(hyphenation_edits(self._text))
         return self._text, self._revisions
+
+    def _follow(self, rules: Rules, signs: str) -> None:
+        for rule in rules.called_for(self._text, signs):
+            self._apply(rule.edits(self._text))
 
     def _apply(self, edits: Iterable[Edit]) -> bool:
         """Make the edits, and say whether there were any."""

@@ -1,5 +1,6 @@
 """Changes to a text, and the way back from the changed text's offsets to the original's."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from typing import TypeAlias
@@ -11,6 +12,8 @@ Passage: TypeAlias = tuple[str, int, int]
 """What goes before a stretch of text that is kept, then that stretch's start and end."""
 
 SENTENCE_BREAK = "\n\n"
+GAP = "…"
+"""Ends a phrase. Unlike a line break, it leaves any link, list or table around it whole."""
 
 
 class Revision:
@@ -57,3 +60,20 @@ def keeping(passages: Iterable[Passage], length: int) -> Iterator[Edit]:
         kept = end
     if kept < length:
         yield kept, length, ""
+
+
+def around(match: re.Match[str], group: int | str, edge: str = "") -> Iterator[Edit]:
+    """The edits that leave only one group of a match, with `edge` on both sides of it."""
+    yield match.start(), match.start(group), edge
+    yield match.end(group), match.end(), edge
+
+
+def omission(text: str, start: int, end: int) -> Edit:
+    """The edit that takes a stretch out, so that no phrase forms across the gap."""
+    fills_line = text[start - 1 : start] in ("", "\n") and text[end : end + 1] in ("", "\n")
+    return start, end, "\n" if fills_line else GAP
+
+
+def omitting(pattern: re.Pattern[str], text: str) -> Iterator[Edit]:
+    """The edits that take every match out."""
+    return (omission(text, *match.span()) for match in pattern.finditer(text))

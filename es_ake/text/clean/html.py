@@ -34,11 +34,11 @@ _NOT_PROSE = _names(
     "template textarea video"
 )
 _RAW = _names("script style")
-_CHROME_ROLES = _names("banner complementary contentinfo dialog menu menubar navigation search")
+_CHROME_ROLES = _names("alertdialog banner complementary contentinfo dialog menu menubar navigation search")
 _CHROME_CLASSES = _names(
-    "breadcrumb breadcrumbs cookie-banner cookie-notice footer nav navbar navigation pagination sidebar "
-    "site-footer site-header skip-link"
+    "breadcrumb breadcrumbs footer nav navbar navigation pagination sidebar site-footer site-header skip-link"
 )
+_CONSENT_NOTICE = re.compile(r"(?:cookies?|consent|gdpr)[-_]?(?:banner|bar|consent|dialog|law|modal|notice|popup|sdk)")
 _CONTAINERS = _names("a aside div header ol section table ul")
 _RUNNING_TEXT = _names("article body div html li p td")
 _OFTEN_UNCLOSED = _names("b body br dd div dt em h1 h2 h3 head hr html i li ol p span strong td th tr ul wbr")
@@ -160,5 +160,5 @@ class _Reader(HTMLParser):
             return not self._open["article"]
         if "display:none" in (attrs.get("style") or "").replace(" ", ""):
             return True
-        names = f"{attrs.get('class')} {attrs.get('id')}".lower().split()
-        return tag in _CONTAINERS and not _CHROME_CLASSES.isdisjoint(names)
+        names = f"{attrs.get('class')} {attrs.get('id')}".lower()
+        return tag in _CONTAINERS and bool(_CHROME_CLASSES.intersection(names.split()) or _CONSENT_NOTICE.search(names))

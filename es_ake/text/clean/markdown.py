@@ -18,8 +18,6 @@ _MARKS = {
     "|": re.compile(r"\| ?:?---"),
 }
 _FENCE = re.compile(r"^[ >]{0,8}+(?:`{3,}|~~~)[ \w+#-]{0,30}$", re.MULTILINE)
-_FRONT_MATTER = re.compile(r"---\n(?=[\w-]+:)((?:.*\n){1,50}?)---\n")
-_TITLE = re.compile(r"^(?:title|description|summary): +(.+)", re.MULTILINE)
 _TABLE_RULE = re.compile(r"\|[ \t|:-]*")
 _INLINE = frozenset(["Emphasis", "Strong", "Strikethrough", "Link"])
 
@@ -53,9 +51,6 @@ def markdown_edits(text: str) -> Iterator[Edit]:
 
 def _passages(text: str) -> Iterator[Passage]:
     start = 0
-    if front_matter := _FRONT_MATTER.match(text):
-        yield from ((SENTENCE_BREAK, *title.span(1)) for title in _TITLE.finditer(text, *front_matter.span(1)))
-        start = front_matter.end()
     while start < len(text):
         end = _piece_end(text, start)
         yield from ((separator, start + a, start + b) for separator, a, b in _read(text[start:end]))
@@ -79,8 +74,8 @@ def _read(text: str) -> Iterator[Passage]:
             continue
         if kind in ("Text", "Html", "InlineHtml"):
             kept = start, end
-        elif kind == "Code" and is_name(detail):
-            kept = (first := text.find(detail, start, end)), first + len(detail)
+        elif kind == "Code" and is_name(name := text[start:end].strip("`").strip()):
+            kept = (first := text.find(name, start, end)), first + len(name)
         elif kind == "CodeBlock" and not _is_code_block(text[start:end], detail):
             kept, separator = (start, end), SENTENCE_BREAK
         else:

@@ -5,10 +5,13 @@ from typing import Protocol
 
 from es_ake.numeric.jit import Array
 from es_ake.text import pos, words
+from es_ake.text.quantities import QUANTITY
 
 _NUMBER = re.compile(r"[\d\W_]+(?:st|nd|rd|th|s|am|pm|x|Z)?|\d(?:\D*\d){6}.*")
 _SHORT_NUMBER = re.compile(r"\d{1,5}(?:\.\d{1,2})?")
-_HOST_OR_HASH = re.compile(r"[\w.-]+\.(?:com|org|net|edu|gov|io|uk|de|html?|pdf)|(?=.*\d.*\d)[\da-f-]{12,}")
+_HOST_OR_HASH = re.compile(
+    r"[\w.-]+\.(?:com|org|net|edu|gov|io|uk|de|html?|pdf|jpe?g|png|gif)|(?=.*\d.*\d)[\da-f-]{12,}"
+)
 
 
 class Normaliser(Protocol):
@@ -51,5 +54,5 @@ def symbolic_pos(word: str, key: str) -> int:
     """The part of speech of a word that is not all letters."""
     if _SHORT_NUMBER.fullmatch(word):
         return pos.NUMERAL
-    is_noise = not key or _NUMBER.fullmatch(word) or _HOST_OR_HASH.fullmatch(word)
+    is_noise = not key or _NUMBER.fullmatch(word) or QUANTITY.fullmatch(word) or _HOST_OR_HASH.fullmatch(word)
     return pos.OTHER if is_noise else pos.BY_TAG

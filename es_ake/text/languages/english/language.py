@@ -7,6 +7,7 @@ from es_ake.numeric.npz import DATA, unpack
 from es_ake.text import pos, words
 from es_ake.text.characters import CLASSES
 from es_ake.text.languages.base import case_flags, symbolic_pos
+from es_ake.text.languages.english.asides import aside_words, mask_asides
 from es_ake.text.languages.english.grammar import assign_pos, split_joined_sentences
 from es_ake.text.languages.english.keys import word_key
 from es_ake.text.languages.english.lexicon import UNKNOWN, english
@@ -100,4 +101,6 @@ class English:
         """Each token's part of speech and phrase flags."""
         split_joined_sentences(table, word_ids, breaks)
         tags = tag(self._tagger.model, table, word_ids, breaks)
-        return assign_pos(shipped_network(), table, self.lexical_attrs, word_ids, tags, breaks)
+        parts, phrase_flags = assign_pos(shipped_network(), table, self.lexical_attrs, word_ids, tags, breaks)
+        mask_asides(aside_words(), table, word_ids, breaks, phrase_flags)
+        return parts, phrase_flags

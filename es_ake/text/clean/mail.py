@@ -1,0 +1,71 @@
+"""What surrounds the words of a mail: quote marks, headers, attributions, greetings and sign-offs."""
+
+import re
+from collections.abc import Iterator
+
+from es_ake.text.clean.edits import Edit, omission, omitting
+from es_ake.text.clean.rules import Rule
+
+_QUOTE_MARKS = re.compile(r"^(?: {0,3}>)++ ?", re.MULTILINE)
+
+_SENDER = "From|Von|De|Da|Van"
+_SUBJECT = "Subject|Betreff|Objet|Asunto|Assunto|Oggetto|Onderwerp"
+_HEADERS = re.compile(r"(?:^[A-Z][\w-]{0,40}+ ?:.*+(?:\n[ \t]++\S.*+)*+\n?){2,}+", re.MULTILINE)
+_SENDER_LINE = re.compile(rf"^(?:{_SENDER}) ?:(.*+)", re.MULTILINE)
+_SUBJECT_LINE = re.compile(rf"^(?:{_SUBJECT}) ?: *+(?:\w{{2,3}}: ++)*+(.*+(?:\n[ \t].*+)*+)", re.MULTILINE)
+
+_NAME = r"-{0,2} ?[A-ZÀ-Þ][\w.'-]{0,30}+(?: [A-ZÀ-Þ][\w.'-]{0,30}+){0,3}+ *+(?![^\n])"
+_CLOSING = (
+    r"(?:(?:Kind|Best|Warm|Warmest|Many|With|Yours|All|Thanks)(?: \w{1,7}+){0,2}? )?"
+    r"(?:[Rr]egards|[Ww]ishes|[Tt]hanks|Thank you|Cheers|[Ss]incerely|faithfully|[Bb]est(?=,))[,.!]?"
+)
+_DEVICE = r"(?:Sent (?:from|with|via)|Get Outlook for) [^\n,.]{1,40}+\.?(?![^\n])"
+_SIGNATURE = r"(?:\n[^\n]{1,80}+(?<![a-z]{4}[.?!])(?![^\n])){0,6}+"
+_WROTE = r"wrote|writes|schrieb|a écrit|escribió|escreveu|ha scritto|schreef"
+_FRAME = re.compile(
+    "^(?:"
+    # The date or the address tells an attribution from a sentence that introduces a quotation.
+    rf"(?=(?:On .{{0,120}}+\n)?.{{0,200}}?\b(?:{_WROTE})\b[^\n:]{{0,80}}+:$)"
+    r"(?=.{0,200}?(?:\w@\w|\d:\d\d|\d/\d\d?/\d|\d, \d{4}, ))(?:On .{0,120}+(?<!:)\n)?.{0,200}+(?<=:)$"
+    r"|-{2,}+ ?\w++ (?i:message) ?-{2,}+$|Begin forwarded message:$"
+    r"|(?:Hi|Hello|Hey|Dear|Good (?:morning|afternoon|evening))(?: [\w.'-]{1,30}+){1,3}+[,:!] *+$"
+    rf"|{_DEVICE}"
+    rf"|-- {_SIGNATURE}$"
+    rf"|{_CLOSING} *+\n\n?{_NAME}{_SIGNATURE}"
+    # In any language, a paragraph of a few words, a comma and a name.
+    rf"|(?<=\n\n)[A-ZÀ-Þ]\w{{1,20}}+(?: \w{{1,20}}+){{0,2}}+,\n{_NAME}(?=\n\n|\n?\Z)"
+    ")",
+    re.MULTILINE,
+)
+
+
+def _quote_edits(text: str) -> Iterator[Edit]:
+    previous_end = previous_depth = 0
+    for marks in _QUOTE_MARKS.finditer(text):
+        # A phrase may wrap within one speaker's lines, but does not run on into another's.
+        depth = marks[0].count(">")
+        runs_on = depth == previous_depth and marks.start() == previous_end
+        yield *marks.span(), "" if runs_on else "\n"
+        previous_end, previous_depth = text.find("\n", marks.end()) + 1, depth
+
+
+def _header_edits(text: str) -> Iterator[Edit]:
+    for block in _HEADERS.finditer(text):
+        start, end = block.span()
+        sender, subject = _SENDER_LINE.search(text, start, end), _SUBJECT_LINE.search(text, start, end)
+        if sender and subject:
+            yield start, subject.start(1), "\n"
+            yield subject.end(1), end, "\n\n"
+        elif sender and "@" in sender[1]:
+            yield omission(text, start, end)
+
+
+QUOTES = Rule({">": r"(?<![^\n]>)[ >\n]|(?<=\n>)[^\W\d]|(?<=\n >) "}, _quote_edits)
+HEADERS = Rule({"\n": rf"(?:> ?)*+(?:{_SENDER}|{_SUBJECT}|To|Date) ?:"}, _header_edits)
+FRAME = Rule(
+    {
+        "\n": rf"(?:> ?)*+(?:-- \n|--+ ?\w++ [Mm]essage|{_CLOSING} *+\n|{_DEVICE})|(?<=,\n){_NAME}",
+        ":": r"(?:(?<=wrote:)|(?<=writes:)|(?<=>:))(?![^\n])|\n\n?>",
+    },
+    lambda text: omitting(_FRAME, text),
+)
