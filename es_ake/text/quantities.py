@@ -10,6 +10,6 @@ UNITS = (
 """The short forms, which are no words of their own after a number."""
 
 _NUMBER = r"\d++(?:[.,/-]\d++)*+"
-# In capitals a single letter makes a name: 5G, 3M, 4K.
-_UNIT = rf"(?:-?(?i:{'|'.join(UNITS)})|-?[gmlh]|in|em|pt|pack|[AP]M|º[CF]?|(?<=\d{{3}})[CFLVW])"
+# In capitals a single letter mostly makes a name: 5G, 3M, 4K.
+_UNIT = rf"(?:-?(?i:{'|'.join(UNITS)})|-?[gmlh]|[LVW]|in|em|pt|pack|[AP]M|º[CF]?|(?<=\d{{3}})[CF])"
 QUANTITY = re.compile(rf"{_NUMBER}(?:{_UNIT}?[xX]{_NUMBER})*+{_UNIT}[23]?(?:/\w++)?")

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence
 
 from es_ake.results import PART_SEPARATOR, Document
 from es_ake.text.clean import (
-    front_matter,
     machine_output,
     mail,
     markdown,
@@ -19,15 +18,15 @@ from es_ake.text.clean import (
 )
 from es_ake.text.clean.characters import ODD, character_edits, entity_edits
 from es_ake.text.clean.edits import Edit, Revision
+from es_ake.text.clean.front_matter import front_matter_edits
 from es_ake.text.clean.html import has_tags, html_edits
 from es_ake.text.clean.hyphenation import hyphenation_edits
-from es_ake.text.clean.rules import Rules
+from es_ake.text.clean.rules import Rule, Rules
 
 __all__ = ["Cleaned", "clean"]
 
 # Markup that the parsers of Markdown and HTML would misread.
-_BEFORE_PARSING = Rules(
-    front_matter.RULE,
+_BEFORE_PARSING = (
     timed_lines.SUBTITLES,
     templates.TEMPLATES,
     wikitext.RULE,
@@ -37,7 +36,7 @@ _BEFORE_PARSING = Rules(
     tex.ACCENTS,
 )
 # What is left to these is free of code, and has the lines that a reader would see.
-_AFTER_PARSING = Rules(
+_AFTER_PARSING = (
     tex.FORMULAS,
     tex.COMMANDS,
     mail.QUOTES,
@@ -47,10 +46,12 @@ _AFTER_PARSING = Rules(
     timed_lines.LOGS,
     timed_lines.TURNS,
     machine_output.USER_AGENTS,
-    posts.FURNITURE,
+    posts.RETWEETS,
+    posts.LINKS,
     posts.HASHTAGS,
 )
-_SIGNS = {"<", "&", *markdown.SIGNS, *_BEFORE_PARSING.signs, *_AFTER_PARSING.signs}
+_RULES = Rules(*_BEFORE_PARSING, *_AFTER_PARSING)
+_SIGNS = {"<", "&", *markdown.SIGNS, *_RULES.signs}
 _PLAIN_BYTES = bytes(byte for byte in [9, *range(32, 127)] if chr(byte) not in _SIGNS)
 
 
@@ -106,10 +107,25 @@ class _Draft:
         self._revisions: list[Revision] = []
 
     def finished(self, signs: str) -> tuple[str, list[Revision]]:
-        if ODD.search(signs):
-            self._apply(character_edits(self._text))
-            signs += "\n"
-        self._follow(_BEFORE_PARSING, signs)
+        if ODD.search(signs) and self._apply(character_edits(self._text)):
+            signs = _signs(self._text)
+        if self._text.lstrip("\n ").startswith(("---", "+++")):
+            self._apply(front_matter_edits(self._text))
+        searched, rules = self._text, _RULES.called_for(self._text, signs)
+        self._follow(rules, _BEFORE_PARSING)
+        self._parse(signs)
+        if self._text is not searched:
+            rules = _RULES.called_for(self._text, _signs(self._text))
+        self._follow(rules, _AFTER_PARSING)
+        if not signs.isascii() and unspaced.LETTER.search(signs):
+            self._apply(unspaced.spacing_edits(self._text))
+            self._apply(unspaced.wrap_edits(self._text))
+        if "\n" in self._text and "-" in self._text:
+            self._apply(hyphenation_edits(self._text))
+        return self._text, self._revisions
+
+    def _parse(self, signs: str) -> None:
+        """Read any Markdown, HTML and entities."""
         page = "<" in signs and self._text.lstrip()[:5].lower() in ("<html", "<!doc", "<?xml", "<body", "<head")
         is_markdown = not page and not markdown.SIGNS.isdisjoint(signs) and markdown.is_markdown(self._text)
         if is_markdown:
@@ -124,17 +140,11 @@ class _Draft:
                     self._apply(html_edits(self._text, keep_lines=is_markdown))
                 if ODD.search(_signs(self._text)):
                     self._apply(character_edits(self._text))
-        self._follow(_AFTER_PARSING, _signs(self._text) if self._revisions else signs)
-        if not signs.isascii() and unspaced.LETTER.search(signs):
-            self._apply(unspaced.spacing_edits(self._text))
-            self._apply(unspaced.wrap_edits(self._text))
-        if "\n" in self._text:
-            self._apply(hyphenation_edits(self._text))
-        return self._text, self._revisions
 
-    def _follow(self, rules: Rules, signs: str) -> None:
-        for rule in rules.called_for(self._text, signs):
-            self._apply(rule.edits(self._text))
+    def _follow(self, rules: list[Rule], stage: tuple[Rule, ...]) -> None:
+        for rule in rules:
+            if rule in stage:
+                self._apply(rule.edits(self._text))
 
     def _apply(self, edits: Iterable[Edit]) -> bool:
         """Make the edits, and say whether there were any."""

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from es_ake.files.front_matter import FRONT_MATTER
 from es_ake.text.clean.edits import SENTENCE_BREAK, Edit, keeping
-from es_ake.text.clean.rules import Rule
 
 _PROSE = re.compile(
     r"^(?:(?:sub)?title|description|summary|excerpt|abstract) *+[:=] *+(?:[>|][-+]?\n)?(.*+(?:\n[ \t].*+)*+)",
@@ -13,10 +12,8 @@ _PROSE = re.compile(
 )
 
 
-def _edits(text: str) -> Iterator[Edit]:
+def front_matter_edits(text: str) -> Iterator[Edit]:
+    """Leave only the prose of any front matter."""
     if block := FRONT_MATTER.match(text):
         values = [(SENTENCE_BREAK, *value.span(1)) for value in _PROSE.finditer(text, *block.span("fields"))]
         yield from keeping([*values, (SENTENCE_BREAK, block.end(), len(text))], len(text))
-
-
-RULE = Rule({"\n": r"(?<=---\n)|(?<=\+\+\+\n)|(?<=--- \n)"}, _edits)

@@ -6,11 +6,10 @@ from functools import partial
 from es_ake.text.clean.edits import omitting
 from es_ake.text.clean.rules import Rule
 
-_PLACE = r"[^\s:]{1,300}+(?::[^\s:\d][^\s:]{0,300}+){0,2}:\d"
+_PLACE = r"[a-zA-Z/<][^\s()]{1,300}?:\d++(?::\d++)?"
 _FRAME = (
-    r"at (?:[\w$<>`+/\[\]]++(?:\.[\w$<>`+/\[\]-]++)++\("  # Java, .NET
-    rf"|(?:(?:new |async )?\S++ (?:\[as \w++\] )?\()?(?=\S{{0,300}}?[a-z][./]\w){_PLACE}"
-    r"|\S++ \((?:<anonymous>|native)\))"  # JavaScript
+    r"at [\w$<>`+/\[\]]++(?:\.[\w$<>`+/\[\]-]++)++\("  # Java, .NET
+    rf"|at (?:\S++ ){{0,3}}?\(?(?:{_PLACE}|<anonymous>|native(?=\)))\)?$"  # JavaScript
     r'|File "[^"\n]++", line \d'  # Python
     r"|\#\d++ ++(?:0x[\da-f]{4}|/\S++\(\d)"  # gdb, PHP
     r"|\d++:? ++(?:\S++ ++)?0x[\da-f]{8}"  # macOS, Rust
@@ -30,5 +29,11 @@ _USER_AGENT = re.compile(
     rf"(?: (?:Mobile )?{_PRODUCT}(?:{_COMMENT})?)*+"
 )
 
-STACK_TRACES = Rule({"\n": rf"[ \t]*+(?:{_FRAME})"}, partial(omitting, _TRACE))
+STACK_TRACES = Rule(
+    {
+        "\n": r'[ \t]++(?:at \S|File "|0: )|at \w++\.\w|File "|#0 |0 ++\S++ ++0x',
+        ":": r"in [`']|\d++ \+0x",
+    },
+    partial(omitting, _TRACE),
+)
 USER_AGENTS = Rule({"/": r"(?<=[a-zA-Z]/)\d[\w.]{0,30}+ \([^()\n;]{0,80}+;"}, partial(omitting, _USER_AGENT))

@@ -60,12 +60,19 @@ def _header_edits(text: str) -> Iterator[Edit]:
             yield omission(text, start, end)
 
 
-QUOTES = Rule({">": r"(?<![^\n]>)[ >\n]|(?<=\n>)[^\W\d]|(?<=\n >) "}, _quote_edits)
-HEADERS = Rule({"\n": rf"(?:> ?)*+(?:{_SENDER}|{_SUBJECT}|To|Date) ?:"}, _header_edits)
+# A quotation may hold any part of a mail. A formula can start a line with this sign too, but not with words after it.
+_QUOTED = {">": r"(?<![^\n]>)[ >]{0,20}+(?:[^\W\d]{3}|[^\W\d]{1,2}[ '][^\W\d]{2})"}
+
+QUOTES = Rule(_QUOTED, _quote_edits)
+HEADERS = Rule({**_QUOTED, "\n": rf"(?:{_SENDER}|{_SUBJECT}|To) ?:"}, _header_edits)
 FRAME = Rule(
     {
-        "\n": rf"(?:> ?)*+(?:-- \n|--+ ?\w++ [Mm]essage|{_CLOSING} *+\n|{_DEVICE})|(?<=,\n){_NAME}",
-        ":": r"(?:(?<=wrote:)|(?<=writes:)|(?<=>:))(?![^\n])|\n\n?>",
+        **_QUOTED,
+        "\n": (
+            rf"-- \n|--+ ?\w++ [Mm]essage|[A-Z](?:(?<=,\n.)[\w. ]{{1,40}}+(?:\n\n|\n?\Z))"
+            rf"|(?=[A-Z])(?:{_CLOSING} *+\n|{_DEVICE})"
+        ),
+        ":": r"\n(?:(?<=wrote:\n)|(?<=>:\n))",
     },
     lambda text: omitting(_FRAME, text),
 )

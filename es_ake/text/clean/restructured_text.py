@@ -18,8 +18,8 @@ _BLOCK = re.compile(
     re.VERBOSE | re.MULTILINE,
 )
 _INLINE = re.compile(
-    r"""(?<!\w):(?:\w{1,20}+:){0,2}(?P<role>[\w-]{1,30}+):`(?P<text>[^`<]++)(?P<target><[^`<>]*+>)?`
-    |`(?P<link>[^`<]++)(?:<[^`<>]*+>)?`__?(?!\w)""",
+    r"""(?<!\w):(?:\w{1,20}+:){0,2}(?P<role>[\w-]{1,30}+):`(?P<text>[^`<\s]++(?:\s++[^`<\s]++)*+)\s*+(?P<target><[^`<>]*+>)?`
+    |`(?P<link>[^`<\s]++(?:\s++[^`<\s]++)*+)\s*+(?:<[^`<>]*+>)?`__?(?!\w)""",
     re.VERBOSE,
 )
 _WORDS = re.compile(r"[^\W_]++(?:[ \n'-]++[^\W_]++)++")
@@ -44,8 +44,8 @@ def _inline_edits(text: str) -> Iterator[Edit]:
 
 BLOCKS = Rule(
     {
-        ":": r":(?:\n\n[ \t]|(?<=[a-z]::)(?: \S|\n|\Z))",
-        "\n": r"\.\. _|[ \t]*+:(?:param|returns?|raises)\b",
+        ":": r":(?:\n\n[ \t]|(?<=[a-z]::)(?: \S|\n|\Z))|param \w|returns?: ",
+        "_": r"(?<=\.\. _)",
     },
     _block_edits,
 )

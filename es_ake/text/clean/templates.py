@@ -17,7 +17,7 @@ _NAME = r"[a-zA-Z][\w-]{0,40}+"
 _VALUE = r"""(?:"[^"\[\]]*+"|[^\s\[\]]++)"""
 _SHORTCODE = re.compile(
     rf"\[(?<!\[\[)(?P<end>/)?(?P<name>{_NAME})(?P<settings>[=:]{_VALUE})?"
-    rf"(?P<attributes>(?: ++[\w-]++={_VALUE})*+) *+(?P<empty>/)?\](?!\((?:https?:|/))"
+    rf"(?P<attributes>(?: ++[\w-]++={_VALUE})*+) *+(?P<empty>/)?\](?(end)|(?!\())"
 )
 _STYLES = frozenset("b i u s em strong url color size font".split())
 

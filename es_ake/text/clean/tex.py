@@ -42,7 +42,8 @@ _FORMULA = re.compile(
     |\\begin\{(?P<environment>equation|align|eqnarray|gather|multline|displaymath|verbatim|lstlisting|minted|tikzpicture)
         (?:[^\\]++|\\(?!(?:begin|end)\{(?P=environment)))*+\\end\{[\w*]++\}
     # Prices and shell variables fail these tests of what stands beside each dollar sign.
-    |\$(?<!\\\$)(?!\s|\d[\d.,]*+\w{0,2}\ [^\W\d]{2})(?P<inline>[^$\n]{1,300}+)(?<![\s(])\$(?!\w)""",
+    |\$(?<!\\\$)(?:(?<![A-Z]\$)|(?=[_^]))(?!\s|\d[\d.,]*+\w{0,2}\ [^\W\d]{2})
+        (?P<inline>[^$\n]{1,300}+)(?<![\s(])\$(?!\w)""",
     re.VERBOSE,
 )
 _SYMBOL = re.compile(r"[_^]?\{?(?P<plain>[^\W_]{1,3})\}?|\\(?P<greek>[a-zA-Z]{2,7})")

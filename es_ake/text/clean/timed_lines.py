@@ -16,7 +16,8 @@ _CUE = r"^(?:(?<=\n\n)[\w-]{1,40}+\n|\A\d++\n)?[\d:.,]{5,13}+ --> [\d:.,]{5,13}+
 _SUBTITLE_MARKUP = re.compile(
     rf"""(?P<block>^(?:WEBVTT|(?<=\n\n)(?:NOTE|STYLE|REGION))\b.*+(?:\n(?!.{{0,13}} -->).++)*+)"""
     rf"|(?P<cue>{_CUE}\n?)"
-    rf"|(?P<note>^(?:- ?)?(?:{_NOTE})$|^(?:- ?|>> ?)?[A-Z][A-Z ]{{1,30}}+:|<v[ .][^<>\n]*+>|\[[^\[\]\n]{{1,40}}+\])"
+    rf"|(?P<note>^(?:- ?)?(?:{_NOTE})$|(?:^(?:- ?|>> ?)?|(?<=>))[A-Z][A-Z ]{{1,30}}+:"
+    rf"|<v[ .][^<>\n]*+>|\[[^\[\]\n]{{1,40}}+\])"
     r"|(?P<style></?[a-z\d][^<>\n]{0,40}+>|\{\\[^{}\n]*+\})"
     r"|(?P<wrap>\n++)",
     re.MULTILINE,
@@ -39,6 +40,7 @@ _LOG_LINE = re.compile(
     r")[\]: -]*+(?P<message>.*+)",
     re.MULTILINE,
 )
+_TIME_TO_LINE_END = re.compile(r":(?<=\d:)\d\d.*+")
 _WORD = re.compile(r"[^\W\d]{2}")
 
 
@@ -51,8 +53,14 @@ def _subtitle_edits(text: str) -> Iterator[Edit]:
         yield *found.span(), "\n" if starts_anew else replacements[kind]
 
 
+def _timed_lines(pattern: re.Pattern[str], text: str) -> list[re.Match[str]]:
+    """The pattern's matches at the start of lines that hold a time, which is much faster than trying every line."""
+    starts = (text.rfind("\n", 0, time.start()) + 1 for time in _TIME_TO_LINE_END.finditer(text))
+    return [line for start in starts if (line := pattern.match(text, start))]
+
+
 def _turn_edits(text: str) -> Iterator[Edit]:
-    turns = list(_TURN.finditer(text))
+    turns = _timed_lines(_TURN, text)
     speakers = Counter(turn["after"] or turn["before"] for turn in turns)
     # Speakers come back. The items of an agenda or an album do not.
     is_talk = any(name and count > 1 for name, count in speakers.items())
@@ -62,14 +70,14 @@ def _turn_edits(text: str) -> Iterator[Edit]:
 
 
 def _log_edits(text: str) -> Iterator[Edit]:
-    lines = list(_LOG_LINE.finditer(text))
+    lines = _timed_lines(_LOG_LINE, text)
     # Where the log is all there is, its messages are what the text is about.
-    is_pasted = bool(lines) and _WORD.search(_LOG_LINE.sub("", text)) is not None
+    edges = [0, *(edge for line in lines for edge in line.span()), len(text)]
+    is_pasted = any(_WORD.search(text, *between) for between in zip(edges[::2], edges[1::2], strict=True))
     for line in lines:
         yield line.start(), line.end() if is_pasted else line.start("message"), "\n"
 
 
 SUBTITLES = Rule({">": r"(?<=\d -->) \d{1,2}:\d\d"}, _subtitle_edits)
-_HAS_TIME = {":": r"(?<=\d:)\d\d(?!\d)"}
-LOGS = Rule(_HAS_TIME, _log_edits)
-TURNS = Rule(_HAS_TIME, _turn_edits)
+LOGS = Rule({":": r"\d\d:\d\d"}, _log_edits)
+TURNS = Rule({":": r"\d(?<=\d:\d)\d(?!\d)"}, _turn_edits)

@@ -35,6 +35,16 @@ def mention(document, phrase):
         "He said ``no comment'' and she said ``fine'' to that.",
         "风力发电，成本下降。（见图）",
         "می\u200cخواهم",
+        "It costs $5 and $6, or 30 US$/ton and 7 US$. Set $HOME/$USER.",
+        r"He typed \"apple\" in C:\Users\ana, and it\'s gone.",
+        "She said [the mayor] was right [n=12], and x[[i]] holds {a, b}.",
+        "From: London\nTo: Paris\nPrice: low",
+        "Hume wrote:\n\nCustom is the guide of life.",
+        "09:00 Keynote: tides\n10:00 Panel: wind",
+        "We met\nat noon (12:30) and left\n at dusk.",
+        "Thanks to the rain,\nOats grew well this year.",
+        "---\nOats grow fast.\n---\nRye",
+        "Use ASP.NET/C# or TCP/IP with std::vector, and see #3.",
         "both pre-\nand post-war",
     ],
 )
@@ -99,6 +109,28 @@ def test_markdown(markdown, expected):
     assert blocks(markdown) == expected
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Use `Zürich` time", "Use Zürich time"),
+        ("---\ntitle: Oats\nsummary: >\n  Rye too\ndraft: true\n---\nBarley", "Oats|Rye too|Barley"),
+        ('# A\nSee [oats]({{< ref "a.md" >}}) now', "A|See oats now"),
+        ("Oats\n{% highlight c %}\nint rye;\n{% endhighlight %}\nBarley", "Oats|Barley"),
+        ("A {{lang|fr|pain perdu}} and {{ never closed", "A …pain perdu… and {{ never closed"),
+        ("[[Oat]]s and [[Secale|rye]]", "Oats and rye"),
+        (r"$k$-means, CO$_2$ and an $\alpha$-helix for $n$ cases", "k-means, CO2 and an α-helix for … cases"),
+        (r"G{\"o}del, Fran\c{c}ois and Stra{\ss}e", "Gödel, François and Straße"),
+        ("See `the guide <https://example.org>`_ and :ref:`oats <a>`.", "See the guide and oats ."),
+        ("> old oats\nnew rye\n> old barley", "old oats\nnew rye|old barley"),
+        ("2025-01-07 02:00:01 ERROR [main] disk full\n2025-01-07 02:00:02 WARN slow", "disk full|slow"),
+        ("Ana Lim: 00:00:16\nOats\nAna Lim: 00:01:02\nRye", "Oats|Rye"),
+        ("[10:01] <ana> oats\n[10:02] <bo> rye", "oats|rye"),
+    ],
+)
+def test_other_markup(text, expected):
+    assert blocks(text) == expected
+
+
 def test_a_table_that_would_be_mostly_padding_is_read_as_text():
     table = "|a" * 300 + "\n" + "|-" * 300 + "\n" + "oats\n" * 300
     assert clean(f"# Crops\n\n**Rye**\n\n{table}").text.split() == ["Crops", "Rye", *table.split()]
@@ -151,6 +183,20 @@ PIECES = [
     *["<p>", "</p>", "<b>", "</b>", "<a href='", "'>", "<!--", "-->", "<![", "<script>", "</script>", "<code>"],
     *["</code>", "<", ">", "&amp;", "&#0;", "&lt;/", "# ", "**", "`", "\n```\n", "[", "](/a)", "![", "|---|", "\\"],
     *["\n", "\r\n", "-\n", "\t", " ", "    ", "- ", "\xad", "ﬁ", "\u0301", "\ud800", "Ａ", "é", "oat"],
+    *["{{", "}}", "{%", "|", "[[oat", "]]", "[/b]", "[b]", "<ref>", "</ref>", "$", "\\emph{", "}", "\\'e", "---\na: "],
+    *[
+        "\n---\n",
+        "\n> ",
+        "\nFrom: a@b",
+        "\nSubject: ",
+        "\n10:01:02 ",
+        "INFO ",
+        "Bo: ",
+        " --> 00:01",
+        ":ref:`",
+        "::\n\n ",
+    ],
+    *["\n.. note:: ", "\n at a.b(", " #OatRye", "a.com/", "\nThanks,\nBo", "风 力 发 电 "],
 ]
 messy = st.lists(st.sampled_from([*PIECES, " QUARTZ "]) | st.text(st.characters(), max_size=3), max_size=30).map(
     "".join

@@ -13,7 +13,7 @@ from es_ake.numeric.jit import Array, inlined, kernel
 from es_ake.text import pos
 from es_ake.text.languages.english.keys import word_key
 from es_ake.text.quantities import UNITS
-from es_ake.text.tokeniser import LINE
+from es_ake.text.tokeniser import LINE, SENTENCE
 from es_ake.text.words import ALL_CAPITALS, CAPITALISED, FUNCTION, HAS_DIGIT, HYPHENATED, ONE_LETTER, words_with_keys
 
 _FILLER, _SOUND, _UNIT, _CALENDAR, _LATIN, _ET, _VERSUS = range(1, 8)
@@ -82,7 +82,9 @@ def _aside_at(kind: int, words: Array, word_ids: Array, breaks: Array, token: in
     elif kind == _SOUND:
         is_aside = previous.pos == pos.BRACKET and (following.pos == pos.STOP or following.pos == pos.NUMERAL)
     elif kind == _LATIN:
-        is_aside = is_small and following.pos == pos.STOP and previous.pos in (pos.COMMA, pos.OTHER)
+        beyond = words[word_ids[_next(breaks, after)]]
+        goes_on = beyond.pos == pos.PREPOSITION and not beyond.flags & CAPITALISED
+        is_aside = is_small and following.pos == pos.STOP and (goes_on or previous.pos in (pos.COMMA, pos.OTHER))
     elif kind == _VERSUS:
         is_aside = is_small and previous.flags & CAPITALISED != 0
     elif kind == _ET and is_small and following.flags & FUNCTION:
@@ -142,12 +144,13 @@ def _reporter_end(words: Array, word_ids: Array, breaks: Array, volume: int) -> 
         word = words[word_ids[token]]
         if breaks[token] >= LINE:
             break
+        has_stop |= breaks[token] == SENTENCE
         if word.pos == pos.NUMERAL:
             return token + 1 if has_stop else volume
-        if word.pos == pos.STOP and token > volume + 1 and breaks[_next(breaks, token)]:
-            has_stop = True
+        if word.pos == pos.STOP and token > volume + 1:
             continue
         is_short = word.key_end - word.key_start <= _LONGEST_ABBREVIATION
         if not is_short or not word.flags & (CAPITALISED | HAS_DIGIT) or word.flags & FUNCTION:
             break
+        has_stop |= token > volume + 1 and not word.flags & CAPITALISED  # The series in "N.E.2d" follows one.
     return volume
