@@ -13,6 +13,7 @@ _SUBJECT = "Subject|Betreff|Objet|Asunto|Assunto|Oggetto|Onderwerp"
 _HEADERS = re.compile(r"(?:^[A-Z][\w-]{0,40}+ ?:.*+(?:\n[ \t]++\S.*+)*+\n?){2,}+", re.MULTILINE)
 _SENDER_LINE = re.compile(rf"^(?:{_SENDER}) ?:(.*+)", re.MULTILINE)
 _SUBJECT_LINE = re.compile(rf"^(?:{_SUBJECT}) ?: *+(?:\w{{2,3}}: ++)*+(.*+(?:\n[ \t].*+)*+)", re.MULTILINE)
+_MIME_LINE = re.compile(r"^Content-(?i:type|transfer-encoding|disposition):", re.MULTILINE)
 
 _NAME = r"-{0,2} ?[A-ZÀ-Þ][\w.'-]{0,30}+(?: [A-ZÀ-Þ][\w.'-]{0,30}+){0,3}+ *+(?![^\n])"
 _CLOSING = (
@@ -20,7 +21,8 @@ _CLOSING = (
     r"(?:[Rr]egards|[Ww]ishes|[Tt]hanks|Thank you|Cheers|[Ss]incerely|faithfully|[Bb]est(?=,))[,.!]?"
 )
 _DEVICE = r"(?:Sent (?:from|with|via)|Get Outlook for) [^\n,.]{1,40}+\.?(?![^\n])"
-_SIGNATURE = r"(?:\n[^\n]{1,80}+(?<![a-z]{4}[.?!])(?![^\n])){0,6}+"
+# Short lines that are neither sentences nor a postscript.
+_SIGNATURE = r"(?:\n(?!P\.?S\b|[a-z]++ )[^\n]{1,60}+(?<![a-z]{4}[.?!])(?![^\n])){0,6}+"
 _WROTE = r"wrote|writes|schrieb|a écrit|escribió|escreveu|ha scritto|schreef"
 _FRAME = re.compile(
     "^(?:"
@@ -56,7 +58,7 @@ def _header_edits(text: str) -> Iterator[Edit]:
         if sender and subject:
             yield start, subject.start(1), "\n"
             yield subject.end(1), end, "\n\n"
-        elif sender and "@" in sender[1]:
+        elif (sender and "@" in sender[1]) or _MIME_LINE.search(text, start, end):
             yield omission(text, start, end)
 
 
@@ -64,7 +66,7 @@ def _header_edits(text: str) -> Iterator[Edit]:
 _QUOTED = {">": r"(?<![^\n]>)[ >]{0,20}+(?:[^\W\d]{3}|[^\W\d]{1,2}[ '][^\W\d]{2})"}
 
 QUOTES = Rule(_QUOTED, _quote_edits)
-HEADERS = Rule({**_QUOTED, "\n": rf"(?:{_SENDER}|{_SUBJECT}|To) ?:"}, _header_edits)
+HEADERS = Rule({**_QUOTED, "\n": rf"(?:{_SENDER}|{_SUBJECT}|To) ?:|Content-[TtD]"}, _header_edits)
 FRAME = Rule(
     {
         **_QUOTED,

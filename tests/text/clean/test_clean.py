@@ -120,10 +120,12 @@ def test_markdown(markdown, expected):
         ("[[Oat]]s and [[Secale|rye]]", "Oats and rye"),
         (r"$k$-means, CO$_2$ and an $\alpha$-helix for $n$ cases", "k-means, CO2 and an α-helix for … cases"),
         (r"G{\"o}del, Fran\c{c}ois and Stra{\ss}e", "Gödel, François and Straße"),
-        ("See `the guide <https://example.org>`_ and :ref:`oats <a>`.", "See the guide and oats ."),
+        ("See `the guide <https://example.org>`_ and :ref:`oats <a>`.", "See the guide and oats."),
         ("> old oats\nnew rye\n> old barley", "old oats\nnew rye|old barley"),
         ("2025-01-07 02:00:01 ERROR [main] disk full\n2025-01-07 02:00:02 WARN slow", "disk full|slow"),
         ("Ana Lim: 00:00:16\nOats\nAna Lim: 00:01:02\nRye", "Oats|Rye"),
+        ("Oats\n\nCheers,\nBo\nAcme Ltd\nPS the rye is late", "Oats|PS the rye is late"),
+        ("Oats\nContent-Type: text/plain\nContent-Transfer-Encoding: 7bit\n\nRye", "Oats|Rye"),
         ("[10:01] <ana> oats\n[10:02] <bo> rye", "oats|rye"),
     ],
 )

@@ -157,6 +157,8 @@ def test_only_the_prose_gives_keywords(extractor, text, wanted, unwanted):
         ("She was taken to the ER.", "ER"),
         ("The fibre is doped with Er.", "Er"),
         ("We met April Okoye.", "April Okoye"),
+        ("Sales fell on Cyber Monday 2023.", "Cyber Monday"),
+        ("See the Levy (Wine Tax), 1999.", "Wine Tax"),
         ("They teach music.", "music"),
         ("It runs on one system (Solaris). In 2004, it broke.", "Solaris"),
         ("We follow the standard (ISO 9001).", "ISO 9001"),

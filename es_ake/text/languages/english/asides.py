@@ -95,6 +95,9 @@ def _aside_at(kind: int, words: Array, word_ids: Array, breaks: Array, token: in
         if following.pos == pos.COMMA:
             after = _next(breaks, after)
             following = words[word_ids[after]]
+        ends_name = before < token and previous.pos == pos.BY_TAG and previous.flags & CAPITALISED != 0
+        if ends_name and following.key_end - following.key_start == _YEAR_DIGITS:
+            return token, token  # Black Friday 2024
         if _is_number(following.flags, following.pos) and not is_acronym:
             return token, after + 1
         is_aside = _is_number(previous.flags, previous.pos)
@@ -124,10 +127,8 @@ def _author_date_end(words: Array, word_ids: Array, breaks: Array, bracket: int)
                 return token + 1
             end = token + 1 if following.pos == pos.COMMA else end
         elif word.pos == pos.STOP:
-            # This may be the closing bracket, unless it ends an abbreviation and the citation goes on.
-            previous = words[word_ids[token - 1]]
-            is_abbreviation = 0 < previous.key_end - previous.key_start <= _LONGEST_ABBREVIATION
-            if not is_abbreviation or not (breaks[token + 1] or following.pos == pos.COMMA):
+            # This is the closing bracket, unless a capital follows it or it ends "et al." or an initial.
+            if not breaks[token + 1] and not words[word_ids[token - 1]].flags & (FUNCTION | ONE_LETTER):
                 break
         elif word.pos == pos.BY_TAG:
             is_acronym = word.flags & (ALL_CAPITALS | ONE_LETTER | HYPHENATED) == ALL_CAPITALS
