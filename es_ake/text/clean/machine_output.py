@@ -32,7 +32,9 @@ _USER_AGENT = re.compile(
 STACK_TRACES = Rule(
     {
         "\n": r'[ \t]++(?:at \S|File "|0: )|at \w++\.\w|File "|#0 |0 ++\S++ ++0x',
-        ":": r"in [`']|\d++ \+0x",
+        ":": r"in [`']|line \d|\n ++File \"|\d(?<=[a-z]:\d)\d*+(?::\d++)?(?:\)|\n| \+0x)",
+        "\t": r"at \S",
+        "#": r"0 ++(?:0x|/)",
     },
     partial(omitting, _TRACE),
 )

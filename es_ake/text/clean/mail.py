@@ -27,6 +27,7 @@ _WROTE = r"wrote|writes|schrieb|a écrit|escribió|escreveu|ha scritto|schreef"
 _FRAME = re.compile(
     "^(?:"
     # The date or the address tells an attribution from a sentence that introduces a quotation.
+    r"(?=(?:On .*+\n)?.*+(?<=:))"
     rf"(?=(?:On .{{0,120}}+\n)?.{{0,200}}?\b(?:{_WROTE})\b[^\n:]{{0,80}}+:$)"
     r"(?=.{0,200}?(?:\w@\w|\d:\d\d|\d/\d\d?/\d|\d, \d{4}, ))(?:On .{0,120}+(?<!:)\n)?.{0,200}+(?<=:)$"
     r"|-{2,}+ ?\w++ (?i:message) ?-{2,}+$|Begin forwarded message:$"
@@ -66,7 +67,8 @@ def _header_edits(text: str) -> Iterator[Edit]:
 _QUOTED = {">": r"(?<![^\n]>)[ >]{0,20}+(?:[^\W\d]{3}|[^\W\d]{1,2}[ '][^\W\d]{2})"}
 
 QUOTES = Rule(_QUOTED, _quote_edits)
-HEADERS = Rule({**_QUOTED, "\n": rf"(?:{_SENDER}|{_SUBJECT}|To) ?:|Content-[TtD]"}, _header_edits)
+_HEADER = r" (?:(?<=From: )|(?<=Von: )|(?<=\bDe: )|(?<=\bDe : )|(?<=\bDa: )|(?<=Van: )|(?<=t-[Tt]ype: ))"
+HEADERS = Rule({**_QUOTED, ":": _HEADER}, _header_edits)
 FRAME = Rule(
     {
         **_QUOTED,
@@ -74,7 +76,7 @@ FRAME = Rule(
             rf"-- \n|--+ ?\w++ [Mm]essage|[A-Z](?:(?<=,\n.)[\w. ]{{1,40}}+(?:\n\n|\n?\Z))"
             rf"|(?=[A-Z])(?:{_CLOSING} *+\n|{_DEVICE})"
         ),
-        ":": r"\n(?:(?<=wrote:\n)|(?<=>:\n))",
+        ":": rf"\n(?:(?<=wrote:\n)|(?<=>:\n))|{_HEADER}",
     },
     lambda text: omitting(_FRAME, text),
 )

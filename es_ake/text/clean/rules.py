@@ -7,6 +7,8 @@ from typing import NamedTuple
 from es_ake.text.clean.edits import Edit
 
 _LONGEST_MARK = 200
+# Line breaks are too common to try them all, so only those this near the end count as marks.
+_ENDING = 600
 
 
 class Rule(NamedTuple):
@@ -33,8 +35,12 @@ class Rules:
         found: set[int] = set()
         # One search for each sign serves all of its rules, and nearly always ends there.
         for sign, search, marks in self._searches:
-            if sign in signs and (first := search.search(text, text.find(sign), text.rfind(sign) + _LONGEST_MARK)):
-                found.update(n for n, mark in marks.items() if _search_for(sign, [mark]).search(text, first.start()))
+            if sign in signs:
+                start = len(text) - _ENDING if sign == "\n" else text.find(sign)
+                end = text.rfind(sign) + _LONGEST_MARK
+                if first := search.search(text, start, end):
+                    start = first.start()
+                    found.update(n for n, mark in marks.items() if _search_for(sign, [mark]).search(text, start, end))
         return [self._rules[number] for number in sorted(found)] if found else []
 
 
