@@ -107,16 +107,15 @@ class _Draft:
         self._revisions: list[Revision] = []
 
     def finished(self, signs: str) -> tuple[str, list[Revision]]:
-        if ODD.search(signs) and self._apply(character_edits(self._text)):
-            signs = _signs(self._text)
-        if self._text.lstrip("\n ").startswith(("---", "+++")):
+        if ODD.search(signs):
+            self._apply(character_edits(self._text))
+        if self._text[:20].lstrip().startswith(("---", "+++")):
             self._apply(front_matter_edits(self._text))
-        searched, rules = self._text, _RULES.called_for(self._text, signs)
+        rules = _RULES.called_for(self._text)
         self._follow(rules, _BEFORE_PARSING)
+        unparsed = self._text
         self._parse(signs)
-        if self._text is not searched:
-            rules = _RULES.called_for(self._text, _signs(self._text))
-        self._follow(rules, _AFTER_PARSING)
+        self._follow(rules if self._text is unparsed else _RULES.called_for(self._text), _AFTER_PARSING)
         if not signs.isascii() and unspaced.LETTER.search(signs):
             self._apply(unspaced.spacing_edits(self._text))
             self._apply(unspaced.wrap_edits(self._text))

@@ -67,7 +67,7 @@ def _header_edits(text: str) -> Iterator[Edit]:
 _QUOTED = {">": r"(?<![^\n]>)[ >]{0,20}+(?:[^\W\d]{3}|[^\W\d]{1,2}[ '][^\W\d]{2})"}
 
 QUOTES = Rule(_QUOTED, _quote_edits)
-_HEADER = r" (?:(?<=From: )|(?<=Von: )|(?<=\bDe: )|(?<=\bDe : )|(?<=\bDa: )|(?<=Van: )|(?<=t-[Tt]ype: ))"
+_HEADER = r" (?<=[mnea ]: )(?:(?<=From: )|(?<=Von: )|(?<=\bDe: )|(?<=\bDe : )|(?<=\bDa: )|(?<=Van: )|(?<=t-[Tt]ype: ))"
 HEADERS = Rule({**_QUOTED, ":": _HEADER}, _header_edits)
 FRAME = Rule(
     {
@@ -76,7 +76,7 @@ FRAME = Rule(
             rf"-- \n|--+ ?\w++ [Mm]essage|[A-Z](?:(?<=,\n.)[\w. ]{{1,40}}+(?:\n\n|\n?\Z))"
             rf"|(?=[A-Z])(?:{_CLOSING} *+\n|{_DEVICE})"
         ),
-        ":": rf"\n(?:(?<=wrote:\n)|(?<=>:\n))|{_HEADER}",
+        ":": rf"\n(?:(?<=wrote:\n)|(?<=\w>:\n))|{_HEADER}",
     },
     lambda text: omitting(_FRAME, text),
 )

@@ -35,5 +35,5 @@ def _hashtag_edits(text: str) -> Iterator[Edit]:
 
 
 RETWEETS = Rule({"@": r"(?<=[T:] @)\w"}, lambda text: omitting(_RETWEET, text))
-LINKS = Rule({"/": _AFTER_DOMAIN}, _link_edits)
+LINKS = Rule({"/": r"(?<=\.[a-z]{2}/)|(?<=\.[a-z]{3}/)"}, _link_edits)
 HASHTAGS = Rule({"#": r"(?<![\w/&]#)[A-Za-z][a-z]{0,30}+[A-Z]"}, _hashtag_edits)

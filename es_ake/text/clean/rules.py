@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
+from functools import cache
 from typing import NamedTuple
 
 from es_ake.text.clean.edits import Edit
@@ -28,21 +29,22 @@ class Rules:
         self._searches = []
         for sign in sorted(self.signs):
             marks = {number: rule.marks[sign] for number, rule in enumerate(rules) if sign in rule.marks}
-            self._searches.append((sign, _search_for(sign, marks.values()), marks))
+            self._searches.append((sign, _search_for(sign, *marks.values()), marks))
 
-    def called_for(self, text: str, signs: str) -> list[Rule]:
-        """The rules whose marks the text has. `signs` holds at least those of its characters that start a mark."""
+    def called_for(self, text: str) -> list[Rule]:
+        """The rules whose marks the text has."""
         found: set[int] = set()
         # One search for each sign serves all of its rules, and nearly always ends there.
         for sign, search, marks in self._searches:
-            if sign in signs:
+            if sign in text:
                 start = len(text) - _ENDING if sign == "\n" else text.find(sign)
                 end = text.rfind(sign) + _LONGEST_MARK
-                if first := search.search(text, start, end):
+                if start < end and (first := search.search(text, start, end)):
                     start = first.start()
-                    found.update(n for n, mark in marks.items() if _search_for(sign, [mark]).search(text, start, end))
+                    found.update(n for n, mark in marks.items() if _search_for(sign, mark).search(text, start, end))
         return [self._rules[number] for number in sorted(found)] if found else []
 
 
-def _search_for(sign: str, marks: Iterable[str]) -> re.Pattern[str]:
+@cache
+def _search_for(sign: str, *marks: str) -> re.Pattern[str]:
     return re.compile(f"{re.escape(sign)}(?:{'|'.join(marks)})")

@@ -74,5 +74,6 @@ def _shortcode_edits(text: str) -> Iterator[Edit]:
             yield from _tag_edits(text, *tag.span())
 
 
-TEMPLATES = Rule({"{": r"[{%]"}, _template_edits)
+# In a set of sets, such as {{a}, {b}}, a single brace comes next.
+TEMPLATES = Rule({"{": r"%|\{(?![^{}]{0,150}+(?:\}(?!\})|\{(?!\{)))"}, _template_edits)
 SHORTCODES = Rule({"[": r"/[a-zA-Z]|[a-z]{2,40}+(?:[_:=]\S|[\w-]{0,40}+ [\w-]{1,40}+=)"}, _shortcode_edits)

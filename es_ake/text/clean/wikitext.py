@@ -7,12 +7,13 @@ from es_ake.text.clean.edits import GAP, Edit
 from es_ake.text.clean.rules import Rule
 
 _MARKUP = re.compile(
-    r"""(?P<footnote><ref\b[^<>]*+(?:(?<=/)>|>(?:[^<]++|<(?!/?ref\b))*+</ref>))
+    r"""(?=[<\[\]'_\#])(?:  # This test spares most characters the others.
+    (?P<footnote><ref\b[^<>]*+(?:(?<=/)>|>(?:[^<]++|<(?!/?ref\b))*+</ref>))
     |(?P<file>\[\[\w++:[^|\[\]\n]{1,200}?\.\w{3,4}+(?:\|(?:[a-z]++|\w+px|\w++=[^|\[\]]*+)(?=[|\]]))*+(?:\||(?=\]\])))
     |(?P<link>(?<![\w\]])\[\[(?=[^\[\]\n]++\]\])(?:[^|\[\]\n]++\||:?[A-Z]\w++:(?=\S))?)
     |(?P<end>\]\])
     |(?P<emphasis>'{2,5})
-    |(?P<switch>__[A-Z]++__|\#REDIRECT)""",
+    |(?P<switch>__[A-Z]++__|\#REDIRECT))""",
     re.VERBOSE,
 )
 
@@ -34,4 +35,4 @@ def _edits(text: str) -> Iterator[Edit]:
                 yield *markup.span(), GAP
 
 
-RULE = Rule({"[": r"(?<![\w\]]\[)\[[^\W\d]\w", "<": r"/ref>"}, _edits)
+RULE = Rule({"[": r"\[(?<![\w\]]\[\[)[^\W\d]\w[^\[\]\n]{0,150}+(?:\]\]|\[\[)", "<": r"/ref>"}, _edits)

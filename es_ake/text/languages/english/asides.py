@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from es_ake.numeric.hashing import find_slot, slots_of
+from es_ake.numeric.hashing import empty_slots, find_slot
 from es_ake.numeric.jit import Array, inlined, kernel
 from es_ake.text import pos
 from es_ake.text.languages.english.keys import word_key
@@ -47,9 +47,18 @@ class AsideWords(NamedTuple):
 def aside_words() -> AsideWords:
     """The table that `mask_asides` needs."""
     kinds = {word_key(word): kind for kind, words in _WORDS.items() for word in words.split()}
-    slots, rows = slots_of(words_with_keys(list(kinds))["key_hash"].copy())
-    # An empty slot has the row -1.
-    return AsideWords(slots, np.array([*kinds.values(), 0], np.uint8)[rows])
+    # Nearly every token misses, and in a sparse table it does so at once.
+    slots = empty_slots(8 * len(kinds))
+    table = AsideWords(slots, np.zeros(len(slots), np.uint8))
+    _fill(table, words_with_keys(list(kinds))["key_hash"].copy(), np.array(list(kinds.values()), np.uint8))
+    return table
+
+
+@kernel
+def _fill(table: AsideWords, hashes: Array, kinds: Array) -> None:
+    for row in range(len(hashes)):
+        slot = find_slot(table.slots, hashes[row])
+        table.slots[slot], table.kinds[slot] = hashes[row], kinds[row]
 
 
 @kernel
@@ -58,18 +67,20 @@ def mask_asides(table: AsideWords, words: Array, word_ids: Array, breaks: Array,
     slots, kinds = table.slots, table.kinds
     for token in range(len(word_ids)):
         word = words[word_ids[token]]
-        if word.pos == pos.BRACKET:
-            phrase_flags[token : _author_date_end(words, word_ids, breaks, token)] = 0
+        start = end = token
+        # Punctuation has the hash 0, which finds an empty slot and so no kind.
+        kind = kinds[find_slot(slots, word.key_hash)]
+        if kind:
+            start, end = _aside_at(kind, words, word_ids, breaks, token)
+        elif word.pos == pos.BRACKET:
+            end = _author_date_end(words, word_ids, breaks, token)
         elif word.pos == pos.NUMERAL:
-            phrase_flags[token : _reporter_end(words, word_ids, breaks, token)] = 0
-        elif phrase_flags[token] or word.flags & FUNCTION:
-            kind = kinds[find_slot(slots, word.key_hash)] if word.key_hash else 0
-            if kind:
-                start, end = _aside_at(kind, words, word_ids, breaks, token)
-                phrase_flags[start:end] = 0
+            end = _reporter_end(words, word_ids, breaks, token)
+        for masked in range(start, end):
+            phrase_flags[masked] = 0
 
 
-@kernel
+@inlined
 def _aside_at(kind: int, words: Array, word_ids: Array, breaks: Array, token: int) -> tuple[int, int]:
     """The tokens of the aside that a listed word is part of, which may be none."""
     # At the edge of a line the word stands in for its missing neighbour.
@@ -114,7 +125,7 @@ def _is_number(flags: int, part: int) -> bool:
     return bool(flags & HAS_DIGIT) and (part == pos.NUMERAL or part == pos.OTHER)
 
 
-@kernel
+@inlined
 def _author_date_end(words: Array, word_ids: Array, breaks: Array, bracket: int) -> int:
     """The end of names and years in brackets, as in "(Ames and Hale, 1999; Voss 2004)" and "(D. Mass. 1999)"."""
     end = bracket
@@ -137,7 +148,7 @@ def _author_date_end(words: Array, word_ids: Array, breaks: Array, bracket: int)
     return end
 
 
-@kernel
+@inlined
 def _reporter_end(words: Array, word_ids: Array, breaks: Array, volume: int) -> int:
     """The end of abbreviations between a volume and a page, as in "77 F. Supp. 2d 14"."""
     has_stop = False
