@@ -39,7 +39,7 @@ class Rules:
             if sign in text:
                 start = len(text) - _ENDING if sign == "\n" else text.find(sign)
                 end = text.rfind(sign) + _LONGEST_MARK
-                if start < end and (first := search.search(text, start, end)):
+                if first := search.search(text, start, end):
                     start = first.start()
                     found.update(n for n, mark in marks.items() if _search_for(sign, mark).search(text, start, end))
         return [self._rules[number] for number in sorted(found)] if found else []
