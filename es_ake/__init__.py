@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from es_ake.cluster.transport import connect as connect
+    from es_ake.cluster.connection.transport import connect as connect
     from es_ake.errors import AkeError as AkeError
     from es_ake.errors import RefusedError as RefusedError
     from es_ake.extractor import Extractor as Extractor
@@ -17,12 +17,12 @@ if TYPE_CHECKING:
     from es_ake.search.query import Query as Query
     from es_ake.search.searcher import Searcher as Searcher
     from es_ake.training.profiles.learning import learn as learn
-    from es_ake.worker.actions import enrich_actions as enrich_actions
-    from es_ake.worker.enrichment import enrich as enrich
-    from es_ake.worker.reindexing import reindex as reindex
-    from es_ake.worker.status import index_status as index_status
-    from es_ake.worker.stripping import strip as strip
-    from es_ake.worker.watching import watch as watch
+    from es_ake.worker.commands.enrich import enrich as enrich
+    from es_ake.worker.commands.enrich_actions import enrich_actions as enrich_actions
+    from es_ake.worker.commands.reindex.command import reindex as reindex
+    from es_ake.worker.commands.status import index_status as index_status
+    from es_ake.worker.commands.strip import strip as strip
+    from es_ake.worker.commands.watch import watch as watch
 
 # Imported on first use, so that the command line starts without numba or the cluster client.
 _MODULE_OF = {
@@ -36,15 +36,15 @@ _MODULE_OF = {
     "Rescorer": "rescoring",
     "Result": "results",
     "Searcher": "search.searcher",
-    "connect": "cluster.transport",
-    "enrich": "worker.enrichment",
-    "enrich_actions": "worker.actions",
-    "index_status": "worker.status",
+    "connect": "cluster.connection.transport",
+    "enrich": "worker.commands.enrich",
+    "enrich_actions": "worker.commands.enrich_actions",
+    "index_status": "worker.commands.status",
     "learn": "training.profiles.learning",
-    "reindex": "worker.reindexing",
+    "reindex": "worker.commands.reindex.command",
     "rescore": "rescoring",
-    "strip": "worker.stripping",
-    "watch": "worker.watching",
+    "strip": "worker.commands.strip",
+    "watch": "worker.commands.watch",
 }
 __all__ = list(_MODULE_OF)
 

@@ -19,13 +19,10 @@ from es_ake.pipeline.keywords import KeywordMaker
 from es_ake.pipeline.reading import in_groups, size_of
 from es_ake.pipeline.selection import select
 from es_ake.profile import Profile
-from es_ake.results import Concept, Document, Keyword, Result
+from es_ake.results import RESULTS_VERSION, Concept, Document, Keyword, Result
 from es_ake.settings import ExtractorSettings
 from es_ake.text.batch import Batch
 from es_ake.text.clean import Cleaned
-
-RESULTS_VERSION = 2
-"""Rises with any change to code or shipped data that changes a result, so that only then are documents rewritten."""
 
 
 class Extractor:

@@ -5,6 +5,9 @@ from typing import TypeAlias
 
 from msgspec import Struct
 
+RESULTS_VERSION = 3
+"""Rises with any change to code or shipped data that changes a result, so that only then are documents rewritten."""
+
 Document: TypeAlias = str | Sequence[str]
 """A text, or several parts (fields, array items) that no phrase may cross."""
 

@@ -10,8 +10,8 @@ from urllib.parse import parse_qsl, urlsplit
 import msgspec
 from elastic_transport import TransportError
 
-from es_ake.cluster.nodes import exchange_from_settings
-from es_ake.cluster.settings import ClusterSettings
+from es_ake.cluster.connection.nodes import exchange_from_settings
+from es_ake.cluster.connection.settings import ClusterSettings
 
 RESET = object()
 """An answer that breaks the connection."""

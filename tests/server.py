@@ -6,7 +6,7 @@ import uuid
 import msgspec
 import pytest
 
-from es_ake.cluster.transport import connect, path
+from es_ake.cluster.connection.transport import connect, path
 from tests.proxy import Proxy
 
 

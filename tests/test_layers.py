@@ -15,6 +15,7 @@ ORDERS = [
     "cluster search web cli",
     f"{BASE} search web cli __main__",
     "text search",
+    "worker.settings worker.report worker.metrics worker.enricher worker.planning worker.execution worker.commands",
     "methods.base methods.default methods.tuned",
     "methods.base methods.unsupervised methods.plugins",
 ]
@@ -39,7 +40,9 @@ def is_allowed(module, imported):
     """The package's own `__init__`, and that of the methods, are lists of everything in them."""
     if module == "__init__" or (module == "methods" and imported.startswith("methods.")):
         return True
-    depth = 2 if module.startswith("methods.") and imported.startswith("methods") else 1
+    depth = (
+        2 if any(module.startswith(f"{part}.") and imported.startswith(part) for part in ("methods", "worker")) else 1
+    )
     own, other = (".".join(name.split(".")[:depth]) for name in (module, imported))
     return own == other or (own, other) in ALLOWED
 

@@ -10,7 +10,7 @@ from es_ake.cli.options import ConfigFile, given
 from es_ake.settings import read_section
 
 if TYPE_CHECKING:
-    from es_ake.cluster.transport import Cluster
+    from es_ake.cluster.connection.transport import Cluster
 
 Index = Annotated[str, Argument(help="An index, alias, pattern or data stream.")]
 
@@ -34,8 +34,8 @@ class ConnectionOptions:
 
     def connect(self, **defaults: Any) -> "Cluster":
         """A connection: flags over the environment over the settings file over `defaults`."""
-        from es_ake.cluster.settings import ClusterSettings, environment_settings
-        from es_ake.cluster.transport import Cluster
+        from es_ake.cluster.connection.settings import ClusterSettings, environment_settings
+        from es_ake.cluster.connection.transport import Cluster
 
         flags = given(**{name: value for name, value in vars(self).items() if name != "config"})
         flags = {name: str(value) if isinstance(value, Path) else value for name, value in flags.items()}

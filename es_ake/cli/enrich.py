@@ -36,7 +36,7 @@ def load(
     json: Json = False,
 ) -> None:
     """Write the documents of files to an index. With --field, they get their keywords on the way."""
-    from es_ake.worker.loading import load
+    from es_ake.worker.commands.load import load
 
     settings = worker_settings(job.config, **job.flags(extract), workers=workers)
     reader = inputs.reader(files, [*settings.get("fields", ()), *filter(None, [id_field, job.language_field])])
@@ -73,7 +73,7 @@ def enrich(
     if dry_run:
         _show_preview(connection, index, settings, json)
         return
-    from es_ake.worker.enrichment import enrich
+    from es_ake.worker.commands.enrich import enrich
 
     with monitored("Enriching", json, failed) as monitor:
         enrich(connection.connect(), index, monitor=monitor, **settings)
@@ -97,7 +97,7 @@ def watch(
     json: Json = False,
 ) -> None:
     """Keep an index enriched, with the settings that it remembers, until stopped."""
-    from es_ake.worker.watching import watch
+    from es_ake.worker.commands.watch import watch
 
     if log_json:
         for handler in logging.getLogger("es_ake").handlers:
@@ -124,7 +124,7 @@ def reindex(
     json: Json = False,
 ) -> None:
     """Make an enriched copy of an index. The source rejects writes for a moment at the end. Run it again to resume."""
-    from es_ake.worker.reindexing import reindex
+    from es_ake.worker.commands.reindex.command import reindex
 
     settings = worker_settings(job.config, **job.flags(extract), **vars(run))
     with monitored("Copying", json, failed) as monitor:
@@ -140,7 +140,7 @@ def _failed_documents(file: Path) -> dict[str, Any]:
 
 
 def _show_preview(connection: ConnectionOptions, index: str, settings: dict[str, Any], json: bool) -> None:
-    from es_ake.worker.preview import preview
+    from es_ake.worker.commands.preview import preview
 
     found = preview(connection.connect(), index, **settings)
     if json:

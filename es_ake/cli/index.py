@@ -33,7 +33,7 @@ def create(
     json: Json = False,
 ) -> None:
     """Make an index with our fields mapped. With --field, it also remembers the settings."""
-    from es_ake.worker.creation import create_index
+    from es_ake.worker.commands.create import create_index
 
     create_index(connection.connect(), index, shards=shards, **worker_settings(job.config, **job.flags(extract)))
     if json:
@@ -55,7 +55,7 @@ def mapping(config: ConfigFile = None) -> None:
 @with_option_groups
 def status(index: Index, connection: ConnectionOptions, json: Json = False) -> None:
     """Count the documents that are done, stale and failed, and show the settings and the lag."""
-    from es_ake.worker.status import index_status
+    from es_ake.worker.commands.status import index_status
 
     found = index_status(connection.connect(), index)
     if json:
@@ -99,7 +99,7 @@ def strip(
     json: Json = False,
 ) -> None:
     """Take our fields out of every document, and forget the index's settings and profile."""
-    from es_ake.worker.stripping import strip
+    from es_ake.worker.commands.strip import strip
 
     def ask(fields: dict[str, list[str]]) -> None:
         names = ", ".join(dict.fromkeys(name for names in fields.values() for name in names))
@@ -125,7 +125,7 @@ def profile(
 ) -> None:
     """Save, replace or roll back an index's profile. A change makes its documents stale."""
     from es_ake.profile import Profile
-    from es_ake.worker.profiles import index_profile, roll_back_profile, set_index_profile
+    from es_ake.worker.planning.profiles import index_profile, roll_back_profile, set_index_profile
 
     if sum(map(bool, (save, use, copy_from, rollback))) != 1:
         raise RefusedError("Give one of --save, --use, --from and --rollback. `index status` shows the profile in use.")

@@ -20,7 +20,7 @@ from es_ake.files.records import names_a_file
 from es_ake.settings import merged
 
 if TYPE_CHECKING:
-    from es_ake.cluster.transport import Cluster
+    from es_ake.cluster.connection.transport import Cluster
     from es_ake.profile import Profile
     from es_ake.training.profiles.learning import Learned
 
@@ -82,7 +82,7 @@ def _learn_index(
 ) -> "Learned":
     from es_ake.cluster.indices import resolve
     from es_ake.cluster.state import Job, State, newest_job
-    from es_ake.worker.profiles import index_profile, set_index_profile
+    from es_ake.worker.planning.profiles import index_profile, set_index_profile
 
     job = newest_job(State(cluster).jobs(resolve(cluster, index))) or Job()
     if not (fields := fields or list(job.fields)):

@@ -6,9 +6,9 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from es_ake.cluster.errors import INDEX_UNAVAILABLE, IndexStoppedError, PartialResultError, RejectedError
+from es_ake.cluster.connection.errors import INDEX_UNAVAILABLE, IndexStoppedError, PartialResultError, RejectedError
+from es_ake.cluster.connection.transport import Cluster, name_lists, path
 from es_ake.cluster.mappings import leaves, shipped
-from es_ake.cluster.transport import Cluster, name_lists, path
 from es_ake.errors import RefusedError
 
 _VECTOR_TYPES = frozenset({"dense_vector", "sparse_vector", "rank_vectors"})

@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from es_ake.cluster.transport import Cluster, path
+from es_ake.cluster.connection.transport import Cluster, path
 
 MARK = "es_ake"
 """The key in a field's `meta` that makes the field ours. Its value is the field's role, such as `keywords`."""

@@ -8,10 +8,10 @@ from typing import Any
 import msgspec
 from msgspec import Raw, Struct, field
 
-from es_ake.cluster.errors import PartialResultError, ResponseError, UnreachableError
+from es_ake.cluster.connection.errors import PartialResultError, ResponseError, UnreachableError
+from es_ake.cluster.connection.surrogates import decode_leniently
+from es_ake.cluster.connection.transport import TRANSIENT, Cluster, decode, is_complete, path
 from es_ake.cluster.indices import Index, all_of
-from es_ake.cluster.surrogates import decode_leniently
-from es_ake.cluster.transport import TRANSIENT, Cluster, decode, is_complete, path
 from es_ake.errors import AkeError
 
 KEEP_ALIVE = "5m"
@@ -34,7 +34,7 @@ class _TooLargeError(AkeError):
     """Even the smallest search keeps failing, as it does for a document that is more than a node can send."""
 
 
-class Span(Struct, frozen=True):
+class SeqNoRange(Struct, frozen=True):
     """The documents with `after` < `_seq_no` <= `until`, in one shard or, with None, in all."""
 
     shard: int | None
@@ -63,7 +63,7 @@ class Hit(Struct, gc=False):
         return {"_id": self.id} if self.routing is None else {"_id": self.id, "routing": self.routing}
 
 
-class Stamp(Struct, gc=False):
+class DocVersion(Struct, gc=False):
     """A document as it is this instant, whether or not searches see that yet."""
 
     found: bool | None = None
@@ -72,8 +72,8 @@ class Stamp(Struct, gc=False):
     version: int = field(name="_version", default=-1)
 
 
-class _Stamps(Struct):
-    docs: list[Stamp]
+class _DocVersions(Struct):
+    docs: list[DocVersion]
 
 
 class _Hits(Struct):
@@ -94,68 +94,70 @@ class IndexReader(Struct):
     query: Mapping[str, Any] | None = None
     point_in_time: str | None = None
 
-    def page(self, span: Span, size: int, with_source: bool = True) -> tuple[list[Hit], int]:
-        """The first documents of a span, and the sequence number up to which they are all that it has."""
+    def page(self, seq_nos: SeqNoRange, size: int, with_source: bool = True) -> tuple[list[Hit], int]:
+        """The first documents of a range, and the sequence number up to which they are all that it has."""
         try:
-            hits, asked = self._search(span, size + 1, _WITH_SOURCE if with_source else _IDS_ONLY)
+            hits, asked = self._search(seq_nos, size + 1, _WITH_SOURCE if with_source else _IDS_ONLY)
         except (_MalformedError, _TooLargeError) as error:
             if not with_source:
                 raise
-            hits, reached = self.page(span, size if isinstance(error, _MalformedError) else 1, with_source=False)
-            return [whole for hit in hits for whole in self._alone(span, hit)], reached
+            hits, reached = self.page(seq_nos, size if isinstance(error, _MalformedError) else 1, with_source=False)
+            return [whole for hit in hits for whole in self._alone(seq_nos, hit)], reached
         if len(hits) < asked:
-            return hits, span.until
-        return _cut_before(hits, asked - 1) or self.page(span, size * 2, with_source)
+            return hits, seq_nos.until
+        return _cut_before(hits, asked - 1) or self.page(seq_nos, size * 2, with_source)
 
-    def bounded_page(self, span: Span, size: int) -> tuple[list[Hit], int]:
+    def bounded_page(self, seq_nos: SeqNoRange, size: int) -> tuple[list[Hit], int]:
         """Like `page`, but it ends at about `PAGE_BYTES`. The server measures the documents before it sends them."""
         measuring = None
         with suppress(_MalformedError, _TooLargeError):
-            measuring = self.cluster.if_offered("scripts", self._search, span, size + 1, _WITH_SIZE)
+            measuring = self.cluster.if_offered("scripts", self._search, seq_nos, size + 1, _WITH_SIZE)
         if not measuring:
-            return self._page_in_steps(span, size)
+            return self._page_in_steps(seq_nos, size)
         measured, asked = measuring
         totals = accumulate(hit.fields.size[0] if hit.fields else 0 for hit in measured[: asked - 1])
         fitting = max(1, sum(total <= PAGE_BYTES for total in totals))
         if fitting < len(measured):
-            span = Span(span.shard, span.after, measured[fitting - 1].seq_no)
-        return self.page(span, fitting) if measured else ([], span.until)
+            seq_nos = SeqNoRange(seq_nos.shard, seq_nos.after, measured[fitting - 1].seq_no)
+        return self.page(seq_nos, fitting) if measured else ([], seq_nos.until)
 
-    def pages(self, span: Span, size: int, with_source: bool = True) -> Iterator[list[Hit]]:
-        """All the documents of a span."""
-        while span.after < span.until:
-            hits, reached = self.page(span, size, with_source)
-            span = Span(span.shard, reached, span.until)
+    def pages(self, seq_nos: SeqNoRange, size: int, with_source: bool = True) -> Iterator[list[Hit]]:
+        """All the documents of a range."""
+        while seq_nos.after < seq_nos.until:
+            hits, reached = self.page(seq_nos, size, with_source)
+            seq_nos = SeqNoRange(seq_nos.shard, reached, seq_nos.until)
             yield hits
 
     def last_seq_no(self) -> int:
         """The highest sequence number of any matching document."""
-        hits, _ = self._search(Span(None, -1, NO_END), 1, _IDS_ONLY, order="desc")
+        hits, _ = self._search(SeqNoRange(None, -1, NO_END), 1, _IDS_ONLY, order="desc")
         return hits[0].seq_no if hits else -1
 
-    def _page_in_steps(self, span: Span, size: int) -> tuple[list[Hit], int]:
+    def _page_in_steps(self, seq_nos: SeqNoRange, size: int) -> tuple[list[Hit], int]:
         hits: list[Hit] = []
-        reached, room, step = span.after, PAGE_BYTES, 1
-        while reached < span.until and len(hits) < size and room > 0:
-            more, reached = self.page(Span(span.shard, reached, span.until), min(size - len(hits), step))
+        reached, room, step = seq_nos.after, PAGE_BYTES, 1
+        while reached < seq_nos.until and len(hits) < size and room > 0:
+            more, reached = self.page(SeqNoRange(seq_nos.shard, reached, seq_nos.until), min(size - len(hits), step))
             room -= sum(len(hit.source) for hit in more)
             step = min(step * 2, _MAX_UNMEASURED)
             hits += more
         return hits, reached
 
-    def _alone(self, span: Span, hit: Hit) -> list[Hit]:
+    def _alone(self, seq_nos: SeqNoRange, hit: Hit) -> list[Hit]:
         """A document with its source, or without where that cannot be had."""
         reader = msgspec.structs.replace(self, query={"ids": {"values": [hit.id]}})
         try:
-            return reader._search(Span(span.shard, hit.seq_no - 1, hit.seq_no), 1, _WITH_SOURCE)[0]
+            return reader._search(SeqNoRange(seq_nos.shard, hit.seq_no - 1, hit.seq_no), 1, _WITH_SOURCE)[0]
         except (_MalformedError, _TooLargeError):
             return [hit]
 
-    def _search(self, span: Span, size: int, wanted: dict[str, Any], order: str = "asc") -> tuple[list[Hit], int]:
+    def _search(
+        self, seq_nos: SeqNoRange, size: int, wanted: dict[str, Any], order: str = "asc"
+    ) -> tuple[list[Hit], int]:
         """The hits, and how many were asked for. Each failure halves that, since it may have been the cause."""
         # Neither `filter_path` nor source filtering: both would pass the document's numbers through a double.
         body: dict[str, Any] = {
-            "query": all_of({"range": {"_seq_no": {"gt": span.after, "lte": span.until}}}, self.query),
+            "query": all_of({"range": {"_seq_no": {"gt": seq_nos.after, "lte": seq_nos.until}}}, self.query),
             "sort": [by_seq_no(order)],
             "size": size,
             **wanted,
@@ -163,7 +165,7 @@ class IndexReader(Struct):
             "version": True,
             "track_total_hits": False,
         }
-        target, params = path(self.index.name, "_search"), self._parameters(span)
+        target, params = path(self.index.name, "_search"), self._parameters(seq_nos)
         if self.point_in_time:
             target, body["pit"] = "/_search", {"id": self.point_in_time, "keep_alive": KEEP_ALIVE}
         for _ in self.cluster.attempts():
@@ -183,10 +185,10 @@ class IndexReader(Struct):
             body["size"] = max(min(size, 2), body["size"] // 2)
         raise failure
 
-    def _parameters(self, span: Span) -> dict[str, Any]:
+    def _parameters(self, seq_nos: SeqNoRange) -> dict[str, Any]:
         params: dict[str, Any] = {"allow_partial_search_results": False}
-        if span.shard is not None:
-            params["preference"] = f"_shards:{span.shard}{'|_primary' if self.index.replicas_trail else ''}"
+        if seq_nos.shard is not None:
+            params["preference"] = f"_shards:{seq_nos.shard}{'|_primary' if self.index.replicas_trail else ''}"
         elif self.index.replicas_trail and not self.point_in_time:
             params["preference"] = "_primary"
         if self.index.has_search_pipeline:
@@ -201,13 +203,15 @@ def _cut_before(hits: list[Hit], number: int) -> tuple[list[Hit], int] | None:
     return (kept, following - 1) if kept else None
 
 
-def read_stamps(cluster: Cluster, index: str, hits: Sequence[Hit]) -> list[Stamp]:
+def read_versions(cluster: Cluster, index: str, hits: Sequence[Hit]) -> list[DocVersion]:
     """What has become of some documents since they were read."""
     body = {"docs": [hit.address for hit in hits]}
     for _ in cluster.attempts():
-        stamps: list[Stamp] = decode(cluster.send("POST", path(index, "_mget"), body, _source=False), _Stamps).docs
-        if all(stamp.found is not None for stamp in stamps):
-            return stamps
+        versions: list[DocVersion] = decode(
+            cluster.send("POST", path(index, "_mget"), body, _source=False), _DocVersions
+        ).docs
+        if all(now.found is not None for now in versions):
+            return versions
     raise PartialResultError(index)
 
 

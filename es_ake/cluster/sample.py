@@ -5,14 +5,14 @@ import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from es_ake.cluster.errors import ResponseError, UnreachableError
+from es_ake.cluster.connection.errors import ResponseError, UnreachableError
+from es_ake.cluster.connection.surrogates import decode_leniently
+from es_ake.cluster.connection.transport import Cluster
 from es_ake.cluster.indices import all_of, count
 from es_ake.cluster.reader import PAGE_BYTES, by_seq_no
-from es_ake.cluster.surrogates import decode_leniently
-from es_ake.cluster.transport import Cluster
 
-_IDS_A_PAGE = 2500
-_MOST_TERMS = 60_000
+_IDS_PER_PAGE = 2500
+_MAX_TERMS = 60_000
 
 
 def sample_sources(
@@ -62,9 +62,9 @@ def _addresses(
     hits: list[dict[str, Any]] = []
     while len(hits) < 2 * size:
         after = {"search_after": hits[-1]["sort"]} if hits else {}
-        page = cluster.search(target, {**body, **after, "size": _IDS_A_PAGE})["hits"]["hits"]
+        page = cluster.search(target, {**body, **after, "size": _IDS_PER_PAGE})["hits"]["hits"]
         hits += page
-        if len(page) < _IDS_A_PAGE:
+        if len(page) < _IDS_PER_PAGE:
             break
     names = {"_index": "_index", "_id": "_id", "_routing": "routing"}
     return [{name: hit[key] for key, name in names.items() if key in hit} for hit in hits]
@@ -78,6 +78,6 @@ def _lots(cluster: Cluster, target: str, share: float, seed: int) -> dict[str, A
     last = cluster.search(target, {"size": 1, "sort": [by_seq_no("desc")], "_source": False})["hits"]["hits"]
     numbers = last[0]["sort"][0] + 1 if last else 0
     drawn = round(numbers * share * 1.15)
-    if not 100 <= drawn <= min(numbers, _MOST_TERMS):
+    if not 100 <= drawn <= min(numbers, _MAX_TERMS):
         return None
     return {"terms": {"_seq_no": random.Random(seed).sample(range(numbers), drawn)}}

@@ -7,13 +7,13 @@ from typing import Any, Literal, TypeAlias, TypeVar
 import msgspec
 from msgspec import Struct
 
-from es_ake.cluster.bulk import send_bulk
-from es_ake.cluster.errors import PartialResultError, RejectedError, kind_and_reason
+from es_ake.cluster.connection.errors import PartialResultError, RejectedError, kind_and_reason
+from es_ake.cluster.connection.transport import Cluster, path
 from es_ake.cluster.indices import Index, Position, create_if_missing, exists, refresh, resolve
 from es_ake.cluster.mappings import shipped
-from es_ake.cluster.reader import Span
-from es_ake.cluster.transport import Cluster, path
-from es_ake.cluster.writer import action
+from es_ake.cluster.reader import SeqNoRange
+from es_ake.cluster.write.actions import action
+from es_ake.cluster.write.bulk import send_bulk
 from es_ake.errors import AkeError, RefusedError
 
 FORMAT = 1
@@ -30,6 +30,8 @@ class Job(Struct, frozen=True):
     output: dict[str, Any] = {}
     checksums: dict[str, str] = {}
     """Of the engine, the classifier and the vocabularies. Empty until the first run."""
+    earlier_checksums: tuple[dict[str, str], ...] = ()
+    """Those that it had before a newer engine took over, under which some documents may still be written."""
     profile: str | None = None
     previous_profile: str | None = None
     auto_profile: bool = True
@@ -37,6 +39,11 @@ class Job(Struct, frozen=True):
     """How many documents there were when they last proved too few for a profile."""
     versions: Versions = "check"
     inherited_versions: int = 0
+
+    @property
+    def engine(self) -> int:
+        """The version of the results, or 0 before the first run."""
+        return int(self.checksums.get("engine", 0))
 
     @property
     def inputs(self) -> list[str]:
@@ -68,7 +75,7 @@ class Cursor(Struct):
     basis: str
     """Whatever else must stay the same for the positions to hold."""
     done: dict[int, int] = {}
-    failures: list[Span] = []
+    failures: list[SeqNoRange] = []
     """Where documents failed. The others there have moved on, so a retry reads little else."""
     doubts: dict[int, Doubt] = {}
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import msgspec
 
-from es_ake.cluster.transport import Cluster, path
+from es_ake.cluster.connection.transport import Cluster, path
 from es_ake.files import field_values
 from es_ake.search.layout import Layout
 

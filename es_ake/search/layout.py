@@ -5,9 +5,9 @@ from typing import Any, Self
 
 from msgspec import Struct
 
+from es_ake.cluster.connection.transport import Cluster
 from es_ake.cluster.mappings import leaves, own_fields, read_mappings
 from es_ake.cluster.state import remembered_fields
-from es_ake.cluster.transport import Cluster
 from es_ake.errors import RefusedError
 
 _TEXT_TYPES = ("text", "match_only_text", "search_as_you_type")

@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec import Struct, structs
 
-from es_ake.cluster.transport import connect
+from es_ake.cluster.connection.transport import connect
 from es_ake.files import field_parts, field_values
 from es_ake.search.counts import Search, ValueCounts, commonest, most_typical
 from es_ake.search.excerpts import Excerpt, Highlighter

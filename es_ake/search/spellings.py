@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from es_ake.cluster.transport import Cluster
+from es_ake.cluster.connection.transport import Cluster
 from es_ake.files import field_parts
 from es_ake.search.excerpts import Highlighter
 from es_ake.search.layout import Layout

@@ -24,9 +24,9 @@ import numpy as np
 from playwright.sync_api import sync_playwright
 
 from es_ake import Query, Searcher
+from es_ake.cluster.connection.settings import ClusterSettings
+from es_ake.cluster.connection.transport import Cluster, path
 from es_ake.cluster.mappings import marked_properties
-from es_ake.cluster.settings import ClusterSettings
-from es_ake.cluster.transport import Cluster, path
 from es_ake.web.server import PageServer
 from scripts.benchmarks.report import print_table
 

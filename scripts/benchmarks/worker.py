@@ -24,10 +24,10 @@ import msgspec
 import psutil
 
 from es_ake import connect
-from es_ake.cluster.bulk import send_bulk
+from es_ake.cluster.connection.transport import path
 from es_ake.cluster.indices import refresh
-from es_ake.cluster.transport import path
-from es_ake.cluster.writer import action
+from es_ake.cluster.write.actions import action
+from es_ake.cluster.write.bulk import send_bulk
 from es_ake.files import RecordReader
 from scripts.benchmarks.report import print_table
 

@@ -14,16 +14,16 @@ MAPPING = {"properties": {"keywords": {"type": "keyword"}}}
 
 def nothing(index):
     """One sequential client: the cursor, and guarded updates of ten fixed keywords."""
-    from es_ake.cluster.bulk import send_bulk
+    from es_ake.cluster.connection.transport import connect, path
     from es_ake.cluster.indices import resolve
-    from es_ake.cluster.reader import IndexReader, Span
-    from es_ake.cluster.transport import connect, path
-    from es_ake.cluster.writer import updating
+    from es_ake.cluster.reader import IndexReader, SeqNoRange
+    from es_ake.cluster.write.actions import updating
+    from es_ake.cluster.write.bulk import send_bulk
 
     cluster, written = connect(), 0
     cluster.request("PUT", path(index, "_mapping"), MAPPING)
     reader = IndexReader(cluster, resolve(cluster, index)[0])
-    for hits in reader.pages(Span(0, -1, reader.last_seq_no()), 500):
+    for hits in reader.pages(SeqNoRange(0, -1, reader.last_seq_no()), 500):
         actions = [updating(hit, {"keywords": KEYWORDS}) for hit in hits if msgspec.json.decode(hit.source)["text"]]
         written += sum(not item.error for item in send_bulk(cluster, index, actions))
     return written

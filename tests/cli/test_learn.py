@@ -4,7 +4,7 @@ import json
 import pytest
 
 from es_ake import Profile
-from es_ake.worker.profiles import index_profile
+from es_ake.worker.planning.profiles import index_profile
 from tests.tagged import RECORDS
 
 FIELDS = ("--field", "title", "--field", "text")

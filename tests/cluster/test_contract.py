@@ -13,8 +13,8 @@ from elasticsearch import Elasticsearch
 from es_ake import Searcher, connect, enrich, index_status, reindex, strip
 from es_ake.cluster.mappings import marked_properties
 from es_ake.files import Record
-from es_ake.worker.creation import create_index
-from es_ake.worker.loading import load
+from es_ake.worker.commands.create import create_index
+from es_ake.worker.commands.load import load
 from es_ake.worker.settings import OutputSettings
 from tests.proxy import error
 from tests.worker.conftest import data_stream as data_stream

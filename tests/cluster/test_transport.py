@@ -13,9 +13,9 @@ from elasticsearch import Elasticsearch
 from opensearchpy import OpenSearch
 
 from es_ake import AkeError, RefusedError, connect, enrich
-from es_ake.cluster.nodes import _addresses
-from es_ake.cluster.settings import ClusterSettings
-from es_ake.cluster.transport import name_lists, path
+from es_ake.cluster.connection.nodes import _addresses
+from es_ake.cluster.connection.settings import ClusterSettings
+from es_ake.cluster.connection.transport import name_lists, path
 from tests.proxy import Proxy, error
 
 SECRET = "s3cret-value"

@@ -8,7 +8,7 @@ from urllib.request import urlopen
 
 import pytest
 
-from es_ake.cluster.errors import UnreachableError
+from es_ake.cluster.connection.errors import UnreachableError
 from es_ake.errors import RefusedError
 from es_ake.web.server import PageServer
 

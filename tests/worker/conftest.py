@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from es_ake.cluster.errors import ResponseError
-from es_ake.cluster.transport import path
+from es_ake.cluster.connection.errors import ResponseError
+from es_ake.cluster.connection.transport import path
 
 
 @pytest.fixture

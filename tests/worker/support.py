@@ -13,9 +13,9 @@ from contextlib import contextmanager
 import pytest
 
 from es_ake import Extractor, RefusedError, enrich, watch
-from es_ake.cluster.transport import path
+from es_ake.cluster.connection.transport import path
 from es_ake.files import field_parts
-from es_ake.worker.profiles import index_profile
+from es_ake.worker.planning.profiles import index_profile
 from es_ake.worker.report import Monitor
 
 KINDS = "solar coastal neural fiscal marine urban thermal genetic digital rural acoustic medical".split()
@@ -62,6 +62,11 @@ def refused(cluster, indices, index, message, **settings):
     with pytest.raises(RefusedError, match=message):
         enrich(cluster, index, ["text"], **settings)
     assert (indices.hits(index), cluster.request("GET", path(index))) == before
+
+
+def pretend_engine(monkeypatch, version):
+    for module in ("extractor", "worker.planning.jobs", "worker.commands.status"):
+        monkeypatch.setattr(f"es_ake.{module}.RESULTS_VERSION", version)
 
 
 def stored_bytes(cluster, index, key):

@@ -53,7 +53,7 @@ def test_a_node_with_another_release_is_refused(cluster, indices, dask, monkeypa
 
 
 def test_credentials_do_not_cross_an_open_network(indices, proxy, dask, monkeypatch):
-    monkeypatch.setattr("es_ake.worker.dask_pool._is_private", lambda _: False)
+    monkeypatch.setattr("es_ake.worker.execution.dask_pool._is_private", lambda _: False)
     index = indices.create(documents(2))
     with pytest.raises(RefusedError, match="not sent to Dask unencrypted"):
         enrich(connect(proxy.url, api_key="secret"), index, TEXT, scheduler=dask.scheduler.address)

@@ -4,10 +4,10 @@ from datetime import date
 import pytest
 
 from es_ake import Extractor, RefusedError, enrich, index_status
-from es_ake.cluster.transport import path
+from es_ake.cluster.connection.transport import path
 from es_ake.vocabulary.build import build_vocabulary
-from es_ake.worker.preview import preview
-from es_ake.worker.profiles import index_profile, roll_back_profile, set_index_profile
+from es_ake.worker.commands.preview import preview
+from es_ake.worker.planning.profiles import index_profile, roll_back_profile, set_index_profile
 from es_ake.worker.report import Monitor
 from tests.worker.support import documents, matches, owners_part, sentence, wrong_documents
 

@@ -11,9 +11,9 @@ import psutil
 import pytest
 
 from es_ake import AkeError, connect, enrich, index_status
-from es_ake.cluster.bulk import send_bulk
 from es_ake.cluster.indices import count
-from es_ake.cluster.writer import action
+from es_ake.cluster.write.actions import action
+from es_ake.cluster.write.bulk import send_bulk
 from tests.proxy import RESET, Proxy, error
 from tests.server import Indices
 from tests.worker.support import command, documents, eventually, last_line, owners_parts, sentence, wrong_documents

@@ -3,11 +3,12 @@
 import pytest
 
 from es_ake import RefusedError, Searcher, enrich, index_status, strip
+from es_ake.cluster.connection.transport import path
 from es_ake.cluster.indices import Index, resolve
-from es_ake.cluster.reader import Span
+from es_ake.cluster.reader import SeqNoRange
 from es_ake.cluster.state import Copy, Cursor, Job, State, StoredProfile, _opened, cursor_key
-from es_ake.cluster.transport import path
-from es_ake.worker.fields import Enricher
+from es_ake.worker.enricher import Enricher
+from tests.worker.support import pretend_engine
 
 JOB = {
     "format": 1,
@@ -34,7 +35,7 @@ def test_the_hash_of_a_stored_job_stays_the_same():
 def test_the_other_records_open():
     failures = [{"shard": 0, "after": 3, "until": 9}]
     cursor = {"format": 1, "index_uuid": "u", "basis": ":ef56", "done": {"0": 41}, "failures": failures}
-    assert _opened(Cursor, cursor) == Cursor("u", ":ef56", {0: 41}, [Span(0, 3, 9)])
+    assert _opened(Cursor, cursor) == Cursor("u", ":ef56", {0: 41}, [SeqNoRange(0, 3, 9)])
     assert cursor_key(INDEX, [None, None]) == "u:95cb9b4f84ceff132cc7a875d8c192bf"
     copy = {"format": 1, "source": "a", "source_uuid": "u", "dest_uuid": "v", "blocked": True, "verified_at": None}
     assert _opened(Copy, copy) == Copy("a", "u", "v", blocked=True)
@@ -43,6 +44,7 @@ def test_the_other_records_open():
 
 def test_an_index_that_format_1_enriched_is_done_searchable_and_can_be_stripped(cluster, indices, monkeypatch):
     monkeypatch.setattr("es_ake.extractor.Extractor.checksums", lambda _: JOB["checksums"])
+    pretend_engine(monkeypatch, 1)
     stored_only = {"index": False, "doc_values": False}
     properties = {
         "title": {"type": "text"},

@@ -5,10 +5,10 @@ import time
 import pytest
 
 from es_ake import AkeError, RefusedError, connect, enrich, strip
+from es_ake.cluster.connection.transport import path
 from es_ake.cluster.indices import Index, resolve
 from es_ake.cluster.state import State
-from es_ake.cluster.transport import path
-from es_ake.cluster.versions import obstacle_to_keeping
+from es_ake.cluster.write.versions import obstacle_to_keeping
 from tests.proxy import error
 from tests.worker.support import documents, matches, refused, sentence, stored_bytes, wrong_documents
 

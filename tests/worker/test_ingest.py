@@ -8,12 +8,12 @@ import pytest
 from opensearchpy import OpenSearch, helpers
 
 from es_ake import RefusedError, enrich, enrich_actions
+from es_ake.cluster.connection.transport import path
 from es_ake.cluster.mappings import marked_properties
-from es_ake.cluster.transport import path
 from es_ake.files import RecordReader
-from es_ake.worker.creation import create_index
-from es_ake.worker.loading import load
-from es_ake.worker.profiles import index_profile
+from es_ake.worker.commands.create import create_index
+from es_ake.worker.commands.load import load
+from es_ake.worker.planning.profiles import index_profile
 from es_ake.worker.settings import OutputSettings
 from tests.proxy import RESET
 from tests.worker.support import documents, owners_part, sentence, stored_bytes, wrong_documents
@@ -88,7 +88,7 @@ def test_enrich_rewrites_nothing_after_loading_with_fields(cluster, indices, rec
 def test_several_processes_load_the_same_keywords_and_the_last_record_of_an_id_wins(
     cluster, indices, records, monkeypatch
 ):
-    monkeypatch.setattr("es_ake.worker.ingest.BATCH_DOCUMENTS", 20)
+    monkeypatch.setattr("es_ake.worker.execution.ingest.BATCH_DOCUMENTS", 20)
     index, lines = indices.name(), [{"text": sentence(n), "n": n % 70} for n in range(210)]
     assert load(cluster, index, records(lines), TEXT, id_field="n", workers=2).written == 210
     assert [owners_part(indices.sources(index)[key]) for key in ("0", "69")] == [lines[140], lines[209]]
@@ -97,7 +97,7 @@ def test_several_processes_load_the_same_keywords_and_the_last_record_of_an_id_w
 
 
 def test_several_processes_serve_a_client_and_actions_for_several_indices(cluster, indices, client, monkeypatch):
-    monkeypatch.setattr("es_ake.worker.ingest.BATCH_DOCUMENTS", 20)
+    monkeypatch.setattr("es_ake.worker.execution.ingest.BATCH_DOCUMENTS", 20)
     names = indices.name(), indices.name()
     actions = [{"_index": names[n % 2], "_id": n, "text": sentence(n)} for n in range(150)]
     enriched = list(enrich_actions(client, actions, fields=TEXT, workers=2))

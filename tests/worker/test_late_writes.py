@@ -7,7 +7,7 @@ from contextlib import suppress
 import pytest
 
 from es_ake import AkeError, enrich
-from es_ake.cluster.transport import path
+from es_ake.cluster.connection.transport import path
 from tests.proxy import RESET, error
 from tests.worker.support import documents, eventually, owners_parts, stored_bytes, watching
 

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from es_ake.files import RecordReader
-from es_ake.worker.loading import load
+from es_ake.worker.commands.load import load
 
 ACTIONS = [
     {"index": {"_index": "elsewhere", "_id": "a", "routing": "r"}},

@@ -6,7 +6,7 @@ import time
 import msgspec
 import pytest
 
-from es_ake.cluster.transport import path
+from es_ake.cluster.connection.transport import path
 from tests.proxy import RESET
 from tests.worker.support import eventually, owners_part, sentence, watching, wrong_documents
 
@@ -89,7 +89,7 @@ def parsed(json):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_the_index_holds_what_was_acknowledged(indices, proxy, snapshots, monkeypatch, seed):
-    monkeypatch.setattr("es_ake.worker.watching.REPLAN_SECONDS", 0.2)
+    monkeypatch.setattr("es_ake.worker.commands.watch.REPLAN_SECONDS", 0.2)
     chance, network = random.Random(seed), Network(random.Random(seed))
     application = Application(indices, snapshots, network, chance)
     steps = ["write"] * 8 + ["delete"] * 4 + ["rebuild"] * 4 + ["snapshot", "restore"] * 2

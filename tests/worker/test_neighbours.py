@@ -6,10 +6,10 @@ import msgspec
 import pytest
 
 from es_ake import connect, enrich, index_status, reindex
+from es_ake.cluster.connection.transport import path
 from es_ake.cluster.indices import resolve
 from es_ake.cluster.state import Copy, Job, State, StoredProfile
-from es_ake.cluster.transport import path
-from es_ake.worker.profiles import index_profile
+from es_ake.worker.planning.profiles import index_profile
 from tests.proxy import RESET, error
 from tests.worker.support import documents, eventually, slow_deletion, watching, wrong_documents
 

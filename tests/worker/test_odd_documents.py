@@ -3,9 +3,9 @@
 import pytest
 
 from es_ake import AkeError, connect, enrich, index_status, reindex, strip
-from es_ake.cluster.bulk import send_bulk
-from es_ake.cluster.errors import ResponseError
-from es_ake.cluster.writer import action
+from es_ake.cluster.connection.errors import ResponseError
+from es_ake.cluster.write.actions import action
+from es_ake.cluster.write.bulk import send_bulk
 from tests.proxy import error
 from tests.worker.support import documents, stored_bytes
 

@@ -3,7 +3,7 @@
 import pytest
 
 from es_ake import RefusedError, enrich, reindex
-from es_ake.cluster.errors import ResponseError
+from es_ake.cluster.connection.errors import ResponseError
 from tests.worker.support import documents, owners_part, refused
 
 TEXT = ["text"]

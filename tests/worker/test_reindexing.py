@@ -4,9 +4,9 @@ import pytest
 from msgspec.structs import replace
 
 from es_ake import AkeError, RefusedError, connect, enrich, reindex
-from es_ake.cluster.errors import ResponseError
+from es_ake.cluster.connection.errors import ResponseError
+from es_ake.cluster.connection.transport import path
 from es_ake.cluster.state import Copy, State
-from es_ake.cluster.transport import path
 from tests.proxy import RESET, error
 from tests.worker.support import (
     command,

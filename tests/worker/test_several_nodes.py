@@ -8,9 +8,9 @@ import psutil
 import pytest
 
 from es_ake import AkeError, connect, enrich
+from es_ake.cluster.connection.transport import path
 from es_ake.cluster.indices import read_positions
-from es_ake.cluster.transport import path
-from es_ake.cluster.writer import action
+from es_ake.cluster.write.actions import action
 from tests.proxy import Proxy
 from tests.server import Indices
 from tests.worker.support import documents, eventually, owners_parts, watching, wrong_documents

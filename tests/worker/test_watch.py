@@ -7,7 +7,7 @@ import urllib.request
 import pytest
 
 from es_ake import RefusedError, enrich, strip, watch
-from es_ake.cluster.transport import path
+from es_ake.cluster.connection.transport import path
 from tests.worker.support import command, documents, eventually, sentence, watching, wrong_documents
 
 TEXT = ["text"]
@@ -24,7 +24,7 @@ def test_new_edited_and_reindexed_documents_are_enriched(cluster, indices):
 
 
 def test_an_idle_watcher_only_asks_for_statistics(indices, proxy, monkeypatch):
-    monkeypatch.setattr("es_ake.worker.watching.REPLAN_SECONDS", 600)
+    monkeypatch.setattr("es_ake.worker.commands.watch.REPLAN_SECONDS", 600)
     with watching(proxy.url, indices.create(documents(3)), TEXT):
         eventually(lambda: all("_stats" in each.path for each in proxy.requests[-5:]))
         proxy.requests.clear()

@@ -14,7 +14,8 @@ from es_ake.text import pos
 from es_ake.text.languages.english.keys import word_key
 from es_ake.text.quantities import UNITS
 from es_ake.text.tokeniser import LINE, SENTENCE
-from es_ake.text.words import ALL_CAPITALS, CAPITALISED, FUNCTION, HAS_DIGIT, HYPHENATED, ONE_LETTER, words_with_keys
+from es_ake.text.word_flags import ALL_CAPITALS, CAPITALISED, FUNCTION, HAS_DIGIT, HYPHENATED, ONE_LETTER
+from es_ake.text.words import words_with_keys
 
 _FILLER, _SOUND, _UNIT, _CALENDAR, _LATIN, _ET, _VERSUS = range(1, 8)
 _WORDS = {

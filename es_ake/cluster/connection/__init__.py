@@ -1,0 +1,1 @@
+"""Reaching a cluster: its nodes, credentials, retries and errors."""

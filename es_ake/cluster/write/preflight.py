@@ -1,0 +1,94 @@
+"""What must hold before an index is written to. Most of the harm that these prevent comes with status 200."""
+
+from collections.abc import Iterable
+
+from es_ake.cluster.connection.errors import BlockedError, ExternalVersionsError
+from es_ake.cluster.connection.transport import Cluster, path
+from es_ake.cluster.indices import Index
+from es_ake.cluster.mappings import leaves, role_of
+from es_ake.cluster.state import Job
+from es_ake.cluster.write.rebuilt_source import changed_field
+from es_ake.cluster.write.versions import obstacle_to_keeping, probe_versions
+from es_ake.errors import RefusedError
+
+_AT_INGEST = "Add the keywords as the documents are written instead: `es-ake load --field`, or es_ake.enrich_actions."
+_BLOCKS = ("index.blocks.write", "index.blocks.read_only", "index.blocks.read_only_allow_delete", "index.blocks.read")
+_MAX_CHECKED_LENGTH = 2000
+"""A regular expression for longer terms is more than the servers will compile."""
+
+
+def check_source(index: Index) -> None:
+    """Refuse an index whose documents cannot be rebuilt from `_source`, as an update or a copy does."""
+    source = index.mapping.get("_source", {})
+    if source.get("enabled") is False or index.source_mode == "disabled":
+        raise RefusedError(f"{index.name} stores no _source, so its documents cannot be rewritten. {_AT_INGEST}")
+    if source.get("excludes") or source.get("includes"):
+        raise RefusedError(
+            f"The mapping of {index.name} leaves fields out of _source (includes or excludes), and rewriting a "
+            f"document would erase them from the index. {_AT_INGEST}"
+        )
+    if index.is_on("index.disable_sequence_numbers") or index.settings.get("index.mode") == "time_series":
+        raise RefusedError(f"{index.name} is a kind of index that takes no guarded writes. {_AT_INGEST}")
+    if changed := changed_field(index):
+        raise RefusedError(
+            f"{index.name} rebuilds _source from indexed values, so rewriting a document could change the field "
+            f"{changed}. {_AT_INGEST}"
+        )
+
+
+def check_rewritable(cluster: Cluster, index: Index, job: Job, probe: bool) -> None:
+    """Refuse an index that cannot be written in place without harm. `probe` adds the checks of a first run."""
+    check_source(index)
+    if index.is_closed:
+        raise BlockedError(f"{index.name} is closed. Open it first.")
+    # On later runs a read-only index may need no write at all.
+    if probe and (setting := next(filter(index.is_on, _BLOCKS), None)):
+        raise BlockedError(f"{index.name} has {setting} set. Lift that, or make a copy with `es-ake reindex`.")
+    if job.versions == "keep" and (obstacle := obstacle_to_keeping(index)):
+        raise RefusedError(f"Versions cannot be kept in {index.name}: {obstacle}. Use `es-ake reindex`.")
+    if probe and (name := _outgrown_field(cluster, index)):
+        raise RefusedError(
+            f"The field {name!r} of {index.name} has terms that are longer than its ignore_above now allows, and "
+            "rewriting their documents would drop them. Raise the limit again, or make a copy with `es-ake reindex`."
+        )
+    if job.versions == "check" and probe:
+        try:
+            probe_versions(cluster, index, job.inherited_versions)
+        except ExternalVersionsError as error:
+            raise RefusedError(str(error)) from error
+
+
+def _outgrown_field(cluster: Cluster, index: Index) -> str | None:
+    """A keyword field whose `ignore_above` was lowered after longer terms were indexed."""
+    too_long = [
+        {"regexp": {name: {"value": f".{{{field['ignore_above'] + 1},}}", "_name": name}}}
+        for name, field in leaves(index.mapping, with_sub_fields=True)
+        if field.get("type") == "keyword" and "normalizer" not in field and field.get("index", True)
+        if field.get("ignore_above", _MAX_CHECKED_LENGTH) < _MAX_CHECKED_LENGTH
+    ]
+    if not too_long:
+        return None
+    body = {
+        "query": {"bool": {"should": too_long}},
+        "size": 1,
+        "_source": False,
+        "terminate_after": 1,
+        "timeout": "20s",
+    }
+    reply = cluster.if_offered(f"regexp on {index.name}", cluster.request, "POST", path(index.name, "_search"), body)
+    return next((name for hit in reply["hits"]["hits"] for name in hit["matched_queries"]), None) if reply else None
+
+
+def check_output_fields(index: Index, names: Iterable[str]) -> None:
+    """Refuse to write a field that is the owner's."""
+    mapped = {**index.mapping.get("runtime", {}), **index.mapping.get("properties", {})}
+    for name in names:
+        if name in mapped and not role_of(mapped[name]):
+            raise RefusedError(name_in_use(index, name))
+
+
+def name_in_use(index: Index, name: str) -> str:
+    return (
+        f"{index.name} already has a field {name!r} that es-ake did not make. "
+        "Choose another name in the [output] table of a settings file."
+    )

@@ -1,0 +1,1 @@
+"""An enriched copy of an index."""

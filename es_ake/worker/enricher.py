@@ -1,0 +1,127 @@
+"""From a document's source to the values of our fields."""
+
+import hashlib
+import re
+from collections.abc import Callable, Mapping, Sequence
+from itertools import accumulate
+from typing import TYPE_CHECKING, Any
+
+from msgspec import Raw, Struct
+
+from es_ake.batches import extract_each
+from es_ake.cluster.connection.surrogates import decode_leniently
+from es_ake.cluster.indices import Index
+from es_ake.cluster.mappings import marked_names
+from es_ake.cluster.state import Job, digest
+from es_ake.files import field_parts
+from es_ake.results import Result
+from es_ake.worker.settings import OutputSettings
+
+if TYPE_CHECKING:
+    from es_ake.extractor import Extractor
+
+HASH_FORMAT = "1"
+_HASH = re.compile(r"\d+:[0-9a-f]{20}")
+_LONGEST_TERM = 32766 // 4
+_IN_KEYWORD_ORDER = ("labels", "scores")
+
+Values = dict[str, Any] | Exception
+
+
+class Text(Struct, gc=False):
+    """What one document gives the extractor."""
+
+    parts: list[str]
+    language: str | None
+    hash: str
+
+
+def fingerprint(job: Job) -> str:
+    """Everything but a document's own text that decides what is written. The release's number is no part of it."""
+    names = OutputSettings().updated(job.output).names()
+    return digest([job.fields, job.language_field, job.extract, names, job.checksums, job.profile])
+
+
+def field_names(job: Job, index: Index) -> dict[str, str]:
+    """The fields that a job writes to an index, by role."""
+    names = OutputSettings().updated(job.output).names()
+    return {role: name for role, name in names.items() if not (index.rebuilds_source and role in _IN_KEYWORD_ORDER)}
+
+
+def owners_field(source: Mapping[str, Any], names: Sequence[str]) -> str | None:
+    """One of our names under which a document holds a value though none holds our hash, so the value is not ours."""
+    filled = [name for name in names if source.get(name) is not None]
+    return None if any(_HASH.fullmatch(str(source[name])) for name in filled) else next(iter(filled), None)
+
+
+class Enricher:
+    """Applies one job to the documents of one index."""
+
+    def __init__(self, job: Job, index: Index) -> None:
+        self.job = job
+        self.names = field_names(job, index)
+        self.ours = marked_names(index.mapping)
+        """Every field of the index that is ours, former ones included."""
+        self._salt = fingerprint(job)
+        stems = (stem for name in job.inputs for stem in accumulate(name.split("."), "{}.{}".format))
+        self._needed = {*self.ours, *stems}
+
+    def parse(self, json: Raw | bytes) -> dict[str, Any]:
+        """The fields of a document that are read or written. Others may be large, and are only skipped over."""
+        fields = decode_leniently(json, dict[str, Raw])
+        return {name: decode_leniently(value, Any) for name, value in fields.items() if name in self._needed}
+
+    def text(self, source: Mapping[str, Any]) -> Text | None:
+        """A document's text, or None where it has none."""
+        parts = field_parts(source, self.job.fields)
+        if all(map(str.isspace, parts)):
+            return None
+        languages = field_parts(source, [self.job.language_field])[:1] if self.job.language_field else []
+        hashed = "\0\x1f".join([self._salt, "".join(languages), *parts]).encode("utf-8", "surrogatepass")
+        return Text(parts, next(iter(languages), None), f"{HASH_FORMAT}:{hashlib.sha256(hashed).hexdigest()[:20]}")
+
+    def is_current(self, source: Mapping[str, Any], text: Text) -> bool:
+        """Whether a document holds the keywords of its text. A writer may have sent the hash back without them."""
+        has_keywords = source.get(self.names["keywords"]) is not None or "labels" not in self.names
+        return has_keywords and source.get(self.names["hash"]) == text.hash
+
+    def changes(
+        self, make_extractor: Callable[[], "Extractor"], sources: Sequence[Mapping[str, Any]], force: bool
+    ) -> list[Values | None]:
+        """For each document, its `values` and None for our other fields that it holds; or None if it is up to date."""
+        texts = [self.text(source) for source in sources]
+        changes: list[Values | None] = [None] * len(texts)
+        stale = [n for n, text in enumerate(texts) if force or not (text and self.is_current(sources[n], text))]
+        for n, values in zip(stale, self.values(make_extractor, [texts[n] for n in stale]), strict=True):
+            cleared = {name: None for name in self.ours if sources[n].get(name) is not None}
+            changes[n] = values if isinstance(values, Exception) else cleared | values
+        return changes
+
+    def values(self, make_extractor: Callable[[], "Extractor"], texts: Sequence[Text | None]) -> list[Values]:
+        """Our fields for each text: none where it is missing or too long, and the error where extraction fails."""
+        if not (given := [text for text in texts if text]):
+            return [{} for _ in texts]
+        extractor = make_extractor()
+        results = iter(extract_each(extractor, [text.parts for text in given], [text.language for text in given]))
+        return [self._fields(extractor, next(results), text) if text else {} for text in texts]
+
+    def _fields(self, extractor: "Extractor", result: Result | Exception, text: Text) -> Values:
+        if isinstance(result, Exception):
+            return result
+        if result.skipped:
+            return {}
+        names, keywords = self.names, [keyword for keyword in result.keywords if len(keyword.value) <= _LONGEST_TERM]
+        fields: dict[str, Any] = {names["keywords"]: [keyword.value for keyword in keywords], names["hash"]: text.hash}
+        if "context" in names:
+            fields[names["context"]] = list(result.contexts)
+        if "labels" in names:
+            fields[names["labels"]] = [keyword.text for keyword in keywords]
+        if "scores" in names:
+            fields[names["scores"]] = [float(f"{keyword.score:.4g}") for keyword in keywords]
+        if "language" in names:
+            fields[names["language"]] = result.language
+        if "concepts" in names:
+            found = [keyword.concept for keyword in keywords if keyword.concept]
+            concepts = [*found, *(broader for concept in found for broader in extractor.broader(concept))]
+            fields[names["concepts"]] = list(dict.fromkeys(f"{each.vocabulary}:{each.label}" for each in concepts))
+        return fields

@@ -1,0 +1,1 @@
+"""Reading, extracting and writing, page by page."""
