@@ -28,6 +28,11 @@ def stemmed(phrase: str) -> str:
     return " ".join(map(_word_stemmer(), phrase.lower().split()))
 
 
+def facet_name(phrase: str) -> str:
+    """The form in which facet values and tags are compared. Tags often have hyphens or underscores for spaces."""
+    return stemmed(phrase.replace("-", " ").replace("_", " "))
+
+
 class Measures(Struct, frozen=True):
     """One cut-off's figures."""
 

@@ -26,3 +26,9 @@ def read_set(folder: Path, split: str, name: str) -> list[dict]:
     for document in documents:
         document["input"] = "\n\n".join(filter(None, (document.get("title"), document["text"])))
     return documents
+
+
+def read_training_set(data: Path, name: str) -> list[dict]:
+    """The training documents of a keyword set or a collection, from a folder that has `keywords` and `collections`."""
+    is_collection = (data / "collections" / "train" / f"{name}.jsonl.xz").exists()
+    return read_set(data / ("collections" if is_collection else "keywords"), "train", name)

@@ -24,6 +24,7 @@ from es_ake.files.records import names_a_file
 if TYPE_CHECKING:
     from es_ake.evaluation import Scores
     from es_ake.extractor import Extractor
+    from es_ake.facet_evaluation import FacetScores
 
 log = logging.getLogger(__name__)
 
@@ -32,6 +33,13 @@ class _Example(NamedTuple):
     place: str
     parts: list[str]
     tags: list[str]
+
+
+class _Row(NamedTuple):
+    source: str
+    method: str
+    scores: "Scores"
+    facets: "FacetScores"
 
 
 @with_option_groups
@@ -48,7 +56,7 @@ def evaluate(
     connection: ConnectionOptions,
     json: Json = False,
 ) -> None:
-    """Measure precision, recall and F1 against the keywords that documents already have."""
+    """Measure precision, recall, F1 and the facets against the keywords that documents already have."""
     counts: Counter[str] = Counter()
     examples = {
         source: _file_examples(inputs, Path(source), field, tags, counts)
@@ -59,6 +67,7 @@ def evaluate(
 
     from es_ake.evaluation import CUTOFFS, Scores
     from es_ake.extractor import Extractor
+    from es_ake.facet_evaluation import FacetScores
 
     top = max(CUTOFFS) if top is None else top
     names: list[str | None] = [name.strip() for listed in method or () for name in listed.split(",")]
@@ -67,10 +76,10 @@ def evaluate(
     extractors = {extractor.settings.method: extractor for extractor in built}
     cutoffs = [*(cutoff for cutoff in CUTOFFS if cutoff < top), top]
 
-    by_source = {source: _score(source, examples[source], extractors, cutoffs, counts) for source in examples}
-    rows = [(source, name, scores[name]) for source, scores in by_source.items() for name in extractors]
-    if len(by_source) > 1:
-        rows += [("(mean)", name, Scores.mean([scores[name] for scores in by_source.values()])) for name in extractors]
+    rows = [row for source in examples for row in _score(source, examples[source], extractors, cutoffs, counts)]
+    for name in extractors if len(examples) > 1 else ():
+        _, _, scores, facets = zip(*(row for row in rows if row.method == name), strict=True)
+        rows.append(_Row("(mean)", name, Scores.mean(scores), FacetScores.mean(facets)))
     (_print_lines if json else _print_tables)(rows)
 
     if counts["untagged"]:
@@ -120,10 +129,12 @@ def _score(
     extractors: Mapping[str, "Extractor"],
     cutoffs: list[int],
     counts: Counter[str],
-) -> dict[str, "Scores"]:
+) -> list[_Row]:
     from es_ake.evaluation import F1Accumulator
+    from es_ake.facet_evaluation import FacetAccumulator
 
     accumulators = {name: F1Accumulator(cutoffs) for name in extractors}
+    facets = {name: FacetAccumulator() for name in extractors}
     with Progress(f"Scoring {source}") as progress:
         for batch in batches(examples, lambda example: example.parts):
             documents = [example.parts for example in batch]
@@ -136,28 +147,31 @@ def _score(
                     continue
                 if outcomes[0].skipped:
                     log.warning("%s: scored with no keywords, as %s.", example.place, outcomes[0].skipped)
-                for accumulator, result in zip(accumulators.values(), outcomes, strict=True):
-                    accumulator.add(example.tags, [keyword.text for keyword in result.keywords])
+                for name, result in zip(extractors, outcomes, strict=True):
+                    accumulators[name].add(example.tags, [keyword.text for keyword in result.keywords])
+                    facets[name].add(example.tags, [(keyword.value, keyword.text) for keyword in result.keywords])
             progress.advance(len(batch))
     if not any(accumulator.documents for accumulator in accumulators.values()):
         raise RefusedError(f"{source} has no tagged document to score. Name the field of tags with --tags.")
-    return {name: accumulator.scores() for name, accumulator in accumulators.items()}
+    return [_Row(source, name, accumulators[name].scores(), facets[name].scores()) for name in extractors]
 
 
-def _print_lines(rows: Iterable[tuple[str, str, "Scores"]]) -> None:
-    for source, method, scores in rows:
-        print_json({"source": source, "method": method, **msgspec.structs.asdict(scores)})
+def _print_lines(rows: Iterable[_Row]) -> None:
+    for source, method, scores, facets in rows:
+        print_json({"source": source, "method": method, **msgspec.structs.asdict(scores), "facets": facets})
 
 
-def _print_tables(rows: list[tuple[str, str, "Scores"]]) -> None:
+def _print_tables(rows: list[_Row]) -> None:
     for average in ("micro", "macro"):
         print(f"{average.capitalize()} averages, in percent")
-        columns = [f"{measure}@{cutoff}" for cutoff in rows[0][2].micro for measure in ("P", "R", "F1")]
+        columns = [f"{measure}@{cutoff}" for cutoff in rows[0].scores.micro for measure in ("P", "R", "F1")]
         cells = [
             [source, method, scores.documents]
             + [figure for measures in getattr(scores, average).values() for figure in msgspec.structs.astuple(measures)]
-            for source, method, scores in rows
+            for source, method, scores, _ in rows
         ]
         print_table(["source", "method", "documents", *columns], cells)
-        if average == "micro":
-            print()
+        print()
+    print("The first ten keywords as facets, in percent")
+    cells = [[source, method, *msgspec.structs.astuple(facets)] for source, method, _, facets in rows]
+    print_table(["source", "method", "F1@10", "click", "top 50", "singles"], cells)

@@ -17,6 +17,7 @@ from es_ake.numeric.jit import Array
 from es_ake.numeric.npz import Arrays
 from es_ake.profile.boilerplate import boilerplate_tokens
 from es_ake.profile.frequencies import Frequencies
+from es_ake.profile.statistics import read_statistics
 from es_ake.profile.tag_model import TagModel
 from es_ake.profile.tags import read_tags
 from es_ake.text.batch import Batch
@@ -39,6 +40,8 @@ class Profile:
         if self.documents < 1 or self.words < 0:
             raise ValueError("its 'totals' are out of range")
         self.frequencies = Frequencies.read(arrays)
+        self.statistics = read_statistics(arrays)
+        """By language, what the default method knows of the collection's phrases."""
         self._boilerplate = arrays.checked("boilerplate", np.uint64, None)
         self.tags = read_tags(arrays) if "tags" in arrays else {}
         """The learned tags in their usual spellings, commonest first, and how many documents had each."""

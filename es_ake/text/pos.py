@@ -16,5 +16,7 @@ BY_TAG = -1
 
 OPENS, CONTINUES, CLOSES, STANDS_ALONE, CONNECTS = (1 << bit for bit in range(5))
 """The bits of a token's `phrase_flags`: the places in a phrase that it may take."""
+LOOSE = 1 << 5
+"""Marks a word that stands alone only because the default method lets it, such as the adjective "mobile"."""
 ANYWHERE = np.uint8(OPENS | CONTINUES | CLOSES | STANDS_ALONE)
 """The phrase flags of a token that may take any place in a phrase."""

@@ -32,6 +32,9 @@ class TrainConfig(NamedTuple):
     noise: float = 0.0
     """The standard deviation of what is added to `noisy_columns`, so that the network cannot learn them by heart."""
     noisy_columns: slice = slice(0)
+    blank_share: float = 0.0
+    """The share of examples whose `blank_columns` are set to 0, so that the network can do without them."""
+    blank_columns: slice = slice(0)
     pointwise_share: float = 0.5
     """The rest of the loss is a softmax over each document. The pointwise part makes scores probabilities."""
 
@@ -74,6 +77,9 @@ def _gradients(
     layers: Layers, examples: list[Example], config: TrainConfig, generator: np.random.Generator
 ) -> list[Array]:
     activations = [np.concatenate([example.features for example in examples], dtype=np.float32)]
+    if config.blank_share:
+        is_blank = generator.random(len(examples)) < config.blank_share
+        activations[0][is_blank.repeat([len(example.labels) for example in examples]), config.blank_columns] = 0
     noisy = activations[0][:, config.noisy_columns]
     noisy += generator.integers(-127, 128, noisy.shape, np.int8) * np.float32(config.noise * 3**0.5 / 127)
     signals = np.concatenate([example.signals[generator.integers(len(example.signals))] for example in examples])

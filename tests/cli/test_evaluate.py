@@ -64,3 +64,10 @@ def test_an_index_scores_as_its_file_does(es_ake, write, indices, server_url):
     from_index, from_file, _ = es_ake("eval", index, write(DOCUMENTS), "--url", server_url, "--json").lines
     assert (from_index["documents"], from_index["micro"]) == (2, from_file["micro"])
     assert "no tagged document" in es_ake("eval", index, "--url", server_url, "--tags", "topics").err
+
+
+def test_the_facets_are_scored_too(es_ake, write):
+    documents = [{"text": f"Wind farms near Town{n} feed the grid.", "keywords": ["wind-farms"]} for n in range(5)]
+    [line] = es_ake("eval", write(documents), "--json").lines
+    assert (line["facets"]["click"], line["facets"]["top_50"]) == (100, 2)
+    assert "singles" in es_ake("eval", write(documents)).out

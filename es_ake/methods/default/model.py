@@ -47,6 +47,10 @@ class Selection(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     drops_fragments: bool
     nesting_cost: float
     """These two are the Overlaps of its rankings."""
+    loose_words: bool = False
+    """Whether a repeated adjective or vague noun is a candidate by itself."""
+    subject_bonus: float = 0.0
+    """The most, in log-odds, that being a subject of the collection helps a phrase on to the shortlist."""
     factors: Factors | None = None
     stock_phrases: tuple[str, ...] = ()
     """The keys of phrases that are never keywords."""

@@ -10,19 +10,17 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from es_ake.candidates.phrases import find_phrases
 from es_ake.candidates.table import Candidates, LookUp, Matches
 from es_ake.errors import RefusedError
 from es_ake.methods.base import Overlaps, Ranking
-from es_ake.methods.default.features.embeddings import shortlist_features
 from es_ake.methods.default.features.schema import GROUPS
-from es_ake.methods.default.features.surface import surface_features
 from es_ake.methods.default.heuristics import favour_whole_phrases
 from es_ake.methods.default.model import GENERATION, SIGNALS, RankerModel, model_for, shipped_models
+from es_ake.methods.default.screening import screen
 from es_ake.numeric.hashing import positions_of, slots_of
 from es_ake.numeric.jit import Array, kernel
 from es_ake.numeric.mlp import evaluate
-from es_ake.numeric.ragged import best_rows
+from es_ake.profile.statistics import NO_STATISTICS
 from es_ake.settings import ExtractorSettings
 from es_ake.text.batch import Batch
 from es_ake.text.words import key_hashes
@@ -36,28 +34,7 @@ IN_THESAURUS = list(SIGNALS).index("in a thesaurus")
 _IN_WIKIPEDIA = list(SIGNALS).index("in wikipedia")
 _PREFERRED = list(SIGNALS).index("preferred")
 _SIGNAL_COUNT = len(SIGNALS)
-_ABSTRACT_TOKENS = 128
 _USUAL_MATCHES = 0.2
-
-
-def screen(batch: Batch, model: RankerModel, least: int = 0) -> tuple[Candidates, Array]:
-    """Shortlist each text's likeliest phrases, best first, and give their FEATURES."""
-    tokens, (screening, ranking), sizes = batch.tokens, model.wired, model.description.selection
-    phrases = find_phrases(tokens, batch.language.longest_phrase)
-    members, bounds, surface = surface_features(tokens, phrases)
-    scores = evaluate(screening, surface).ravel()
-    places = _places(tokens.bounds, sizes.min_shortlist, sizes.max_shortlist, sizes.tokens_per_place, least)
-    rows, bounds = best_rows(scores, bounds, places)
-    members, screened, width = members[rows], (rows, surface, scores), ranking[0][0].shape[1]
-    features = shortlist_features(tokens, batch.language.vectors, phrases, members, bounds, screened, width)
-    return Candidates(batch, phrases, members, bounds), features
-
-
-@kernel
-def _places(token_bounds: Array, usual: int, most: int, tokens_per_place: int, least: int) -> Array:
-    """int64 (texts): the size of each one's shortlist."""
-    places: Array = usual + (token_bounds[1:] - token_bounds[:-1] - _ABSTRACT_TOKENS) // tokens_per_place
-    return np.maximum(np.minimum(places, most), max(usual, least))
 
 
 @kernel
@@ -120,6 +97,7 @@ class DefaultRanker:
             )
         self._model_for = cache(partial(model_for, models=[*models, *shipped_models(GENERATION)]))
         self._least = 2 * settings.top
+        self._statistics = profile.statistics if profile else {}
 
     def rank(self, batch: Batch, match: LookUp, explain: bool) -> Ranking:
         """Score the phrases of each text."""
@@ -130,7 +108,9 @@ class DefaultRanker:
     def assess(self, batch: Batch, match: LookUp, explain: bool) -> tuple[Ranking, Array]:
         """A ranking that keeps even the lowest scores, and the FEATURES of its rows."""
         model = self._model_for(batch.language.code)
-        shortlist, features = screen(batch, model, self._least)
+        shortlist, features = screen(
+            batch, model, self._least, self._statistics.get(batch.language.code, NO_STATISTICS)
+        )
         shortlist.matches = match(shortlist)
         score, signal_columns = partial(_score, model, shortlist), signals(shortlist.matches, shortlist.bounds)
         scores = score(features, signal_columns)

@@ -10,31 +10,39 @@ A dump is a folder with a NumPy archive for each collection:
     weights   float64 (documents)
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import count, islice
 from pathlib import Path
 
 import numpy as np
 
-from es_ake.candidates.phrases import find_phrases
 from es_ake.candidates.table import Candidates, Matches
+from es_ake.evaluation import facet_name
 from es_ake.methods.default.features.schema import FEATURES, SURFACE_FEATURES
-from es_ake.methods.default.features.surface import surface_features
+from es_ake.methods.default.features.surface import describe_candidates
 from es_ake.methods.default.model import RankerModel
-from es_ake.methods.default.ranker import screen, signals
+from es_ake.methods.default.ranker import signals
+from es_ake.methods.default.screening import screen
 from es_ake.numeric.jit import Array
-from es_ake.pipeline.analysis import Analysed, Analyser
+from es_ake.pipeline.analysis import Analyser
 from es_ake.pipeline.reading import Reading, in_groups
+from es_ake.profile.statistics import NO_STATISTICS
 from es_ake.text.batch import Batch
 from es_ake.text.clean import clean
 from es_ake.text.words import WordTable
-from es_ake.training.examples import labels_of
-from scripts.models.ranker.recipes import Collection
+from es_ake.training.examples import Labelled
+from es_ake.training.profiles.statistics import learn_statistics
+from scripts.models.ranker.recipes import SELECTION, Collection
 
 STRAY_WIKIPEDIA_MATCHES = 0.03
+SCREENED_DOCUMENTS = 150
+"""A collection's share of the screening dump. That network is small, and a document has hundreds of candidates."""
 
-Rows = tuple[Candidates, Array, Array]
-"""Candidates, their features and their signals."""
+Rows = tuple[Sequence[int], Candidates, Array, Array]
+"""The places of some documents in their collection, their candidates, and the features and signals of those."""
+
+name_of = lru_cache(1 << 20)(facet_name)
 
 
 def dump(
@@ -46,13 +54,16 @@ def dump(
         stale.unlink()
     generator = np.random.default_rng(seed)
     for collection in collections:
+        if screening:
+            parts = shortlisted(collection, analyser, screening, generator)
+        else:
+            collection = collection.thinned(SCREENED_DOCUMENTS)
+            parts = map(all_candidates, readings(collection))
         features, signal_sets, targets, sizes = [], [], [], []
-        for analysed in map(analyser.complete, readings(collection)):
-            rows = shortlisted(analysed, screening, generator) if screening else all_candidates(analysed.batch)
-            candidates, own_features, own_signals = rows
+        for places, candidates, own_features, own_signals in parts:
             features.append(own_features.astype(np.float16))
             signal_sets.append(own_signals)
-            targets.append(labels_of(candidates, [collection.documents[place] for place in analysed.places]))
+            targets.append(targets_of(candidates, [collection.documents[place] for place in places]))
             sizes.append(np.diff(candidates.bounds))
         np.savez(
             folder / f"{collection.name}.npz",
@@ -65,6 +76,14 @@ def dump(
         )
 
 
+def targets_of(candidates: Candidates, documents: Sequence[Labelled]) -> Array:
+    """Which rows are tags of their documents, by their wording or, as for a defined acronym, by their key."""
+    wanted = [set(map(name_of, document.keywords)) for document in documents]
+    wordings = candidates.wordings(np.arange(len(candidates.members)))[0]
+    rows = zip(map(name_of, wordings), map(name_of, candidates.keys), candidates.texts.tolist(), strict=True)
+    return np.array([wording in wanted[text] or key in wanted[text] for wording, key, text in rows], np.float32)
+
+
 def readings(collection: Collection) -> Iterator[Reading]:
     """A collection's documents in order, read in its own way, which may be one that no language code names."""
     table, places = WordTable(collection.language), count()
@@ -74,18 +93,25 @@ def readings(collection: Collection) -> Iterator[Reading]:
         yield Reading(list(islice(places, len(group))), cleaned, batch)
 
 
-def all_candidates(batch: Batch) -> Rows:
+def all_candidates(reading: Reading) -> Rows:
     """The rows that screening sees, which has no signals."""
-    phrases = find_phrases(batch.tokens, batch.language.longest_phrase)
-    members, bounds, features = surface_features(batch.tokens, phrases)
-    return Candidates(batch, phrases, members, bounds), features, np.zeros((1, len(members), 0), np.float32)
+    places, _, batch = reading
+    described = describe_candidates(batch.tokens, batch.language.longest_phrase, SELECTION.loose_words)
+    phrases, members, bounds, features, _ = described
+    return places, Candidates(batch, phrases, members, bounds), features, np.zeros((1, len(members), 0), np.float32)
 
 
-def shortlisted(analysed: Analysed, screening: RankerModel, generator: np.random.Generator) -> Rows:
-    """The rows that ranking sees."""
-    shortlist, features = screen(analysed.batch, screening)
-    ways = installations(analysed.match(shortlist), generator)
-    return shortlist, features, np.stack([signals(matches, shortlist.bounds) for matches in ways])
+def shortlisted(
+    collection: Collection, analyser: Analyser, screening: RankerModel, generator: np.random.Generator
+) -> Iterator[Rows]:
+    """The rows that ranking sees, with the statistics of their own collection."""
+    read = list(readings(collection))
+    learned = learn_statistics((reading.batch for reading in read if collection.has_profile), [screening])
+    for analysed in map(analyser.complete, read):
+        statistics = learned.get(collection.language.code, NO_STATISTICS)
+        shortlist, features = screen(analysed.batch, screening, statistics=statistics)
+        ways = installations(analysed.match(shortlist), generator)
+        yield analysed.places, shortlist, features, np.stack([signals(matches, shortlist.bounds) for matches in ways])
 
 
 def installations(matches: Matches, generator: np.random.Generator) -> Iterator[Matches]:

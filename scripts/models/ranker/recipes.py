@@ -4,55 +4,120 @@ import random
 import re
 import string
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from es_ake.methods.default.features.schema import COLUMN, FEATURES, FEATURES_WITHOUT_VECTORS
-from es_ake.methods.default.model import Factors, Selection
+from es_ake.methods.default.model import Selection
 from es_ake.text.languages import language_for
 from es_ake.text.languages import word_classes as wc
 from es_ake.text.languages.base import Language
 from es_ake.text.languages.generic import GenericLanguage
 from es_ake.training.examples import Labelled
 from es_ake.training.optimise import TrainConfig
-from scripts.keyword_sets import TRAINING_SETS, read_set
+from scripts.keyword_sets import read_training_set
 
-DOCUMENTS_PER_SHARE = 3000
-COPIES_PER_SET = 250
-COPIES_SHARE = 0.25
+COPIES_SHARE = 0.15
+MOST_COPIES = 200
+MOST_CHARACTERS = 5_000_000
+SMALL_PROFILES = (50, 200)
+"""A large set gives up this many documents to collections of their own, so that small samples are trained on too."""
 COMMON_ZIPF = 4.5
-# How a set is read, the most documents that are taken from it, and its share of the training.
+
+
+class Part(NamedTuple):
+    """One labelled set in a recipe."""
+
+    name: str
+    share: float
+    """Of the training, against the other parts."""
+    most: int = 1500
+    way: str = "en"
+    """The language that it is read as, or "plain" for French with no lexicon."""
+
+
+ENGLISH_MIX = [
+    Part("citeulike180", 1),
+    Part("duc2001", 1),
+    Part("elsevier-cs-lis", 1.5),
+    Part("fao780", 1, 200),
+    Part("inspec", 1.5),
+    Part("kdd", 1),
+    Part("kpcrowd", 1),
+    Part("krapivin2009", 1),
+    Part("nguyen2007", 1),
+    Part("pubmed", 1),
+    Part("schutz2008", 1),
+    Part("semeval2010", 1),
+    Part("semeval2017", 1),
+    Part("theses100", 1),
+    Part("www", 1),
+    Part("abstracts-business", 1.5, 2000),
+    Part("abstracts-engineering", 0.5, 1000),
+    Part("abstracts-life", 0.7, 1000),
+    Part("abstracts-medicine", 0.5, 1000),
+    Part("abstracts-other", 0.7),
+    Part("abstracts-scopus", 0.7),
+    Part("blog-camden", 1.5),
+    Part("blog-digitalgov", 2),
+    Part("blog-links", 2, 2000),
+    Part("blog-personal", 1.5),
+    Part("catalogue-earthengine", 1),
+    Part("legal-australia", 1),
+    Part("news-celebrity", 2),
+    Part("news-general", 1.5),
+    Part("news-reuters", 1.5),
+    Part("qa-cooking", 2, 2000),
+    Part("qa-crypto", 2),
+    Part("talks-bitcoin", 1.5),
+    Part("web-pages", 1.5),
+    # These two mark every term or link, and not only the subjects.
+    Part("jobs-skillspan", 0.3),
+    Part("wikipedia-links", 0.5, 400),
+]
+# The English sets are there for their kinds of text, and because their vocabulary matches teach what a match is worth.
 MULTILINGUAL_MIX = [
-    ("zh", "csl", 1000, 3.0),
-    ("zh", "cnki-lis", 4000, 3.0),
-    ("fr", "taln-archives-fr", 1000, 4.0),
-    ("fr", "termith-eval", 1000, 0.8),
-    ("plain", "taln-archives-fr", 600, 1.0),
-    ("plain", "termith-eval", 1000, 0.3),
-    ("en", "elsevier-cs-lis", 500, 0.7),
-    ("en", "inspec", 800, 1.5),
-    ("en", "duc2001", 200, 1.0),
-    ("en", "kpcrowd", 250, 0.2),
-    ("en", "nguyen2007", 50, 0.5),
-    ("en", "schutz2008", 80, 0.5),
-    ("en", "fao780", 50, 0.3),
+    Part("csl", 3, 1000, "zh"),
+    Part("cnki-lis", 3, 3000, "zh"),
+    Part("taln-archives-fr", 4, 1000, "fr"),
+    Part("termith-eval", 1, 1000, "fr"),
+    Part("taln-archives-fr", 1, 600, "plain"),
+    Part("termith-eval", 0.3, 1000, "plain"),
+    Part("ar-wikipedia", 1.5, way="ar"),
+    Part("de-papers-dhd", 2, way="de"),
+    Part("ja-blog-efcl", 2, way="ja"),
+    Part("pt-news-mst", 2, way="pt"),
+    Part("ru-news-rt", 1.5, way="ru"),
+    Part("elsevier-cs-lis", 0.5, 500),
+    Part("inspec", 1, 800),
+    Part("duc2001", 1),
+    Part("kpcrowd", 0.3),
+    Part("nguyen2007", 0.5, 50),
+    Part("schutz2008", 0.5, 80),
+    Part("fao780", 0.3, 50),
+    Part("blog-camden", 0.7, 400),
+    Part("blog-digitalgov", 0.7, 500),
+    Part("blog-links", 1, 1000),
+    Part("blog-personal", 0.7, 600),
+    Part("news-celebrity", 0.7, 600),
+    Part("news-general", 0.7),
+    Part("qa-cooking", 0.7, 1000),
+    Part("qa-crypto", 0.7, 800),
+    Part("web-pages", 0.5),
 ]
 SELECTION = Selection(
-    min_shortlist=26,
-    max_shortlist=200,
+    min_shortlist=36,
+    max_shortlist=120,
     tokens_per_place=16,
     min_score=0.005,
     drops_fragments=True,
-    nesting_cost=0.11,
-    factors=Factors(plain_word=0.72, modifier=0.6, enclosed=0.4),
-    stock_phrases=(
-        "experimental result", "numerical example", "numerical result", "simulation result", "future work",
-        "future research", "related work", "previous work", "wide range", "large number", "state of the art",
-        "recent year", "last year", "last week", "best regard", "kind regard", "total number", "significant difference",
-    ),
-)  # fmt: skip
+    nesting_cost=0,
+    loose_words=True,
+    subject_bonus=1.5,
+)
 
 
 class Collection(NamedTuple):
@@ -62,6 +127,12 @@ class Collection(NamedTuple):
     language: Language
     documents: list[Labelled]
     weights: list[float]
+    has_profile: bool = True
+
+    def thinned(self, most: int) -> "Collection":
+        """Its first documents, with the weight of them all."""
+        factor = sum(self.weights) / sum(self.weights[:most])
+        return self._replace(documents=self.documents[:most], weights=[factor * each for each in self.weights[:most]])
 
 
 class Recipe(NamedTuple):
@@ -95,41 +166,36 @@ def as_people_type(text: str, generator: random.Random) -> str:
     return generator.choices([str, str.lower, string.capwords, str.upper], [4, 4, 1, 0.3])[0](short)
 
 
-def labelled_set(folder: Path, name: str) -> list[Labelled]:
-    return [Labelled(found["input"], found["keywords"]) for found in read_set(folder, "train", name)]
+def labelled_set(folder: Path, part: Part, generator: random.Random) -> list[Labelled]:
+    """A set's documents in random order, up to the part's limit and MOST_CHARACTERS."""
+    found = [Labelled(each["input"], each["keywords"]) for each in read_training_set(folder, part.name)]
+    generator.shuffle(found)
+    characters = np.cumsum([len(labelled.document) for labelled in found])
+    return found[: min(part.most, int(characters.searchsorted(MOST_CHARACTERS)) + 1)]
 
 
-def keyword_weight(documents: list[Labelled]) -> float:
-    """Each keyword matters less to F1@10 in a set that has many a document."""
-    return 1 / (10 + np.mean([len(labelled.keywords) for labelled in documents]))
-
-
-def english(folder: Path, generator: random.Random) -> Iterator[Collection]:
-    """Sets count about the same, and a little more if large."""
-    for name in TRAINING_SETS:
-        whole = labelled_set(folder, name)
-        weight = (1 + len(whole) / DOCUMENTS_PER_SHARE) * keyword_weight(whole)
-        copied = generator.choices(whole, k=COPIES_PER_SET)
-        copies = [Labelled(as_people_type(text, generator), keywords) for text, keywords in copied]
-        weights = [weight / len(whole)] * len(whole) + [COPIES_SHARE * weight / len(copies)] * len(copies)
-        yield Collection(name, language_for("en"), whole + copies, weights)
-
-
-def multilingual(folder: Path, generator: random.Random) -> Iterator[Collection]:
-    """The English sets are there because their vocabulary matches teach what a match is worth."""
-    for way, name, most, share in MULTILINGUAL_MIX:
-        found = labelled_set(folder, name)
-        whole = generator.sample(found, min(most, len(found)))
-        copied = generator.sample(whole, round(COPIES_SHARE * len(whole)))
-        taken = whole + [Labelled(as_people_type(text.replace("。", "。 "), generator), tags) for text, tags in copied]
-        language = PlainFrench("fr") if way == "plain" else language_for(way)
-        yield Collection(f"{name}.{way}", language, taken, [share * keyword_weight(whole) / len(taken)] * len(taken))
+def mixed(parts: list[Part], folder: Path, generator: random.Random) -> Iterator[Collection]:
+    """Each set as collections of several sizes, and as short copies that have no profile."""
+    for part in parts:
+        whole = labelled_set(folder, part, generator)
+        name, language = f"{part.name}.{part.way}", PlainFrench("fr") if part.way == "plain" else language_for(part.way)
+        # Each keyword matters less to F1@10 in a set that has many a document.
+        weight = part.share / (10 + np.mean([len(labelled.keywords) for labelled in whole]))
+        copied = generator.choices(whole, k=min(MOST_COPIES, len(whole)))
+        copies = [Labelled(as_people_type(text.replace("。", "。 "), generator), tags) for text, tags in copied]
+        yield Collection(f"{name}.copies", language, copies, [COPIES_SHARE * weight / len(copies)] * len(copies), False)
+        each = weight / len(whole)
+        for size in SMALL_PROFILES:
+            if len(whole) >= 4 * size:
+                yield Collection(f"{name}.{size}", language, whole[:size], [each] * size)
+                whole = whole[size:]
+        yield Collection(name, language, whole, [each] * len(whole))
 
 
 RECIPES = {
     # Longer fitting scores better on the training collections, and worse on any other.
     "english": Recipe(
-        english,
+        partial(mixed, ENGLISH_MIX),
         languages=("en",),
         rank_features=FEATURES,
         rank_units=(80, 32),
@@ -139,7 +205,7 @@ RECIPES = {
         thesaurus_bonus=0.3,
     ),
     "multilingual": Recipe(
-        multilingual,
+        partial(mixed, MULTILINGUAL_MIX),
         languages=(),
         rank_features=FEATURES_WITHOUT_VECTORS,
         rank_units=(96, 48),

@@ -22,8 +22,9 @@ _UNIT = np.float32(1 / 127)
 _NO_RIVAL = -4.0
 _MENTIONS_COMPARED = 3
 
-_Screened = tuple[Array, Array, Array]
-"""Each shortlisted phrase's row (int64) in the other two: the surface features and the screening scores (float32)."""
+_Screened = tuple[Array, Array, Array, Array]
+"""Each shortlisted phrase's row (int64) in the next two, which are the surface features and the screening scores
+(float32), and its SHORTLIST_ROW so far."""
 
 
 @vector_kernel
@@ -31,9 +32,8 @@ def shortlist_features(
     tokens: Tokens, vectors: Array, phrases: Phrases, members: Array, bounds: Array, screened: _Screened, width: int
 ) -> Array:
     """float32 (members, width): the first FEATURES of shortlisted phrases, which come best first in each text."""
-    rows, surface, screen_scores = screened
+    rows, surface, screen_scores, named = screened
     features, scores = np.zeros((len(members), width), np.float32), np.empty(len(members), np.float32)
-    named = np.zeros(len(members), SHORTLIST_ROW)
     for row in range(len(members)):
         scores[row] = screen_scores[rows[row]]
         _add(features[row][:_SURFACE_WIDTH], surface[rows[row]], np.float32(1))

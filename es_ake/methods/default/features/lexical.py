@@ -12,6 +12,10 @@ from es_ake.text.lexical_attrs import ADJECTIVE_SHARE, NAME_SHARE, NOUN_SHARE, V
 from es_ake.text.pos import AND, CONTINUES, NUMERAL, OF, VERB
 from es_ake.text.word_flags import ALL_CAPITALS, CAPITALISED, HAS_DIGIT, HYPHENATED, INNER_CAPITALS, UNLISTED
 
+_NON_LATIN = 0xCD
+"""In UTF-8, the letters of other scripts start with this byte or a later one."""
+_NON_LATIN_SHARE = 0.1
+
 
 @kernel
 def count_words(tokens: Tokens) -> tuple[Array, Array]:
@@ -34,14 +38,16 @@ def describe_words(
     tokens: Tokens, phrases: Phrases, members: Array, rows: Array, stems: tuple[Array, Array], text: TextSpan
 ) -> None:
     """Fill the SURFACE_ROW `rows` of one text's phrases, the int32 `members`. `stems` is what `count_words` gave."""
-    words, _, lexical_attrs, _, word_ids, _, pos, phrase_flags = tokens
+    words, key_bytes, lexical_attrs, _, word_ids, _, pos, phrase_flags = tokens
     (word_counts, word_firsts), (begin, title_end, end) = stems, text
     records, mentions = phrases.records, phrases.mentions
-    length, top_count, capitals = end - begin, 1, 0
+    length, top_count, capitals, non_latin = end - begin, 1, 0, 0
     for member in members:
         top_count = max(top_count, records[member].count)
     for token in range(begin, end):
-        capitals += words[word_ids[token]].flags & CAPITALISED != 0
+        word = words[word_ids[token]]
+        capitals += word.flags & CAPITALISED != 0
+        non_latin += word.key_end > word.key_start and key_bytes[word.key_start] >= _NON_LATIN
 
     for row in range(len(members)):
         phrase, own = records[members[row]], rows[row]
@@ -102,6 +108,10 @@ def describe_words(
         own["letters"] = letters / content / 8
         own["long form"] = partner_count > 0 and not is_short_form
         own["short form"] = is_short_form
+        is_latin = (
+            max(key_bytes[words[word_ids[start]].key_start], key_bytes[words[word_ids[last]].key_start]) < _NON_LATIN
+        )
+        own["other script"] = is_latin and non_latin > _NON_LATIN_SHARE * length
 
         own["least zipf"] = least_zipf / 2 - 2
         own["mean zipf"] = zipf_sum / content / 2 - 2

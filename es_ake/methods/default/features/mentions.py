@@ -6,7 +6,7 @@ from es_ake.candidates.phrases import NONE, Phrases
 from es_ake.methods.default.features.schema import COUNTS_END, LEAD_TOKENS, SHARES_END, SURFACE_ROW, scaled_log
 from es_ake.numeric.jit import Array, inlined, kernel
 from es_ake.text.batch import Tokens
-from es_ake.text.pos import AND, COMMA, GERUND, OPENS, PARTICIPLE, STOP, VERB
+from es_ake.text.pos import AND, COMMA, GERUND, LOOSE, OPENS, PARTICIPLE, STOP, VERB
 from es_ake.text.tokeniser import LINE, PARAGRAPH
 from es_ake.text.word_flags import CAPITALISED, INFLECTED, KEYWORD_HEADING
 
@@ -65,6 +65,7 @@ def describe_mentions(
             own["opens with"][min(pos[start], VERB)] += 1
             own["closes with"][min(pos[stop - 1], VERB)] += 1
             own["plural"] += last.flags & INFLECTED != 0
+            own["loose"] += phrase_flags[start] & LOOSE != 0 and stop == start + 1
             own["opens a sentence"] += not has_left
             own["in a heading"] += places[start] & _IS_HEADING
             own["capitalised"] += is_named and (has_left or stop > start + 1)

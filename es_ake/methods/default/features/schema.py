@@ -14,7 +14,7 @@ from es_ake.text.pos import POS_NAMES, VERB
 # Each section lists its features under the group that `--explain` reports them in.
 # A kernel counts the mentions that these are true of. The counts then become shares of all the phrase's mentions.
 _SHARES = {
-    "grammar": ["after", "before", "opens with", "closes with", "plural"],
+    "grammar": ["after", "before", "opens with", "closes with", "plural", "loose"],
     "position": ["opens a sentence", "in a heading"],
     "spelling": ["capitalised", "case rises"],
 }
@@ -31,7 +31,8 @@ _OTHERS = {
     "position": ["first token", "first share", "last share", "second token", "first word token"],
     "grammar": ["whole", "left variety", "right variety", "inside longer", "one word", "two words", "three words",
                 "words", "has of", "has and", "has connector", "has verb"],
-    "spelling": ["acronym", "inner capitals", "digit", "hyphen", "unlisted", "letters", "long form", "short form"],
+    "spelling": ["acronym", "inner capitals", "digit", "hyphen", "unlisted", "letters", "long form", "short form",
+                 "other script"],
     "rarity": ["least zipf", "mean zipf", "first zipf", "last zipf", "noun share", "verb share", "name share",
                "adjective share"],
     "document": ["length", "short", "title length", "capitals"],
@@ -40,7 +41,19 @@ _OTHERS = {
 _SHORTLIST = {
     "rivals": ["screen score", "screen gap", "screen rank", "best longer", "best shorter", "best crossing", "enclosed"],
     "meaning": ["like the topic", "like the best", "like the title", "words alike"],
-}
+    "frequency": ["weakest family", "strongest family", "family share", "heads a family", "family size",
+                  "share of chances"],
+    "position": ["in the first line", "words in the title", "share of the title"],
+    "document": ["has a title", "title asks"],
+    # These are 0 with no profile.
+    "collection": [
+        "sample size", "familiar", "elsewhere", "other documents", "document share", "document rarity", "summed chance",
+        "chance share", "mean chance", "chance above mean", "times leading", "leading share", "times in titles",
+        "title share", "repeated share", "mean count", "whole share", "times whole", "capitalised share",
+        "listed share", "mean holders", "rarest word documents", "commonest word share", "best word chance", "cohesion",
+        "like its documents", "documents alike",
+    ],
+}  # fmt: skip
 _VECTORS = {"meaning": ["phrase", "last word", "first word"], "document": ["topic"]}
 
 # These features have several columns, such as "after noun" and "phrase 0". The vectors' sizes bring the total to a

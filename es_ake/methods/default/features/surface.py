@@ -1,14 +1,16 @@
 """The candidates that are worth scoring, and their surface features."""
 
+from typing import NamedTuple
+
 import numpy as np
 
-from es_ake.candidates.phrases import NONE, Phrases
+from es_ake.candidates.phrases import NONE, Phrases, find_phrases
 from es_ake.methods.default.features.lexical import count_words, describe_words
 from es_ake.methods.default.features.mentions import describe_mentions, find_places
 from es_ake.methods.default.features.schema import LEAD_TOKENS, SURFACE_FEATURES, SURFACE_ROW
 from es_ake.numeric.jit import Array, kernel
 from es_ake.text.batch import Tokens
-from es_ake.text.pos import CONTINUES, OF
+from es_ake.text.pos import ADJECTIVE, CONTINUES, LOOSE, OF, OPENS, STANDS_ALONE
 from es_ake.text.word_flags import ONE_LETTER
 
 _WIDTH = len(SURFACE_FEATURES)
@@ -17,12 +19,41 @@ _ENOUGH_REPEATED = 100
 _ENOUGH_CANDIDATES = 600
 
 
+class Described(NamedTuple):
+    """The phrases of a batch that are worth scoring, and their surface features."""
+
+    phrases: Phrases
+    members: Array  # int32 (described): each row's phrase
+    bounds: Array  # int64 (texts + 1)
+    features: Array  # float32 (described, SURFACE_FEATURES)
+    stem_firsts: Array  # int32 (tokens): for a content token, the first of its text that has its stem
+
+
+def describe_candidates(tokens: Tokens, longest: int, loose_words: bool) -> Described:
+    """Find the phrases of up to `longest` tokens, and describe them."""
+    stems = count_words(tokens)
+    if loose_words:
+        tokens = tokens._replace(phrase_flags=_with_loose_words(tokens, stems[0]))
+    phrases = find_phrases(tokens, longest)
+    return Described(phrases, *_surface_features(tokens, phrases, stems), stems[1])
+
+
 @kernel
-def surface_features(tokens: Tokens, phrases: Phrases) -> tuple[Array, Array, Array]:
-    """The phrases worth scoring (int32), each text's bounds among them, and float32 (those, SURFACE_FEATURES)."""
+def _with_loose_words(tokens: Tokens, stem_counts: Array) -> Array:
+    """Phrase flags that let an adjective or a vague noun stand alone if it is repeated, as a subject may be."""
+    words, word_ids, pos, phrase_flags = tokens.words, tokens.word_ids, tokens.pos, tokens.phrase_flags.copy()
+    for token in range(len(phrase_flags)):
+        is_held_back = phrase_flags[token] & (OPENS | STANDS_ALONE) == OPENS and pos[token] <= ADJECTIVE
+        if is_held_back and stem_counts[token] > 1 and not words[word_ids[token]].flags & ONE_LETTER:
+            phrase_flags[token] |= STANDS_ALONE | LOOSE
+    return phrase_flags
+
+
+@kernel
+def _surface_features(tokens: Tokens, phrases: Phrases, stems: tuple[Array, Array]) -> tuple[Array, Array, Array]:
     members, bounds = _worth_scoring(tokens, phrases)
     features = np.zeros((len(members), _WIDTH), np.float32)
-    named, stems, places = features.reshape(-1).view(SURFACE_ROW), count_words(tokens), find_places(tokens)
+    named, places = features.reshape(-1).view(SURFACE_ROW), find_places(tokens)
     for text in range(len(bounds) - 1):
         begin, end = tokens.bounds[text], tokens.bounds[text + 1]
         rows = slice(bounds[text], bounds[text + 1])
