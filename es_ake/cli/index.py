@@ -54,7 +54,7 @@ def mapping(config: ConfigFile = None) -> None:
 @app.command()
 @with_option_groups
 def status(index: Index, connection: ConnectionOptions, json: Json = False) -> None:
-    """Count the documents that are done, stale and failed, and show the settings and the lag."""
+    """Count the documents that are done, stale and failed, show the settings and the lag, and check the profile."""
     from es_ake.worker.commands.status import index_status
 
     found = index_status(connection.connect(), index)
@@ -62,9 +62,11 @@ def status(index: Index, connection: ConnectionOptions, json: Json = False) -> N
         print_json(found)
         return
     facts = msgspec.to_builtins(found)
-    job = facts.pop("settings") or {}
+    job, advice = facts.pop("settings") or {}, facts.pop("advice")
     facts |= {name: job[name] for name in _SETTINGS_SHOWN if job.get(name)}
     print_table(None, [(name, _shown(value)) for name, value in facts.items()])
+    if advice:
+        print(safe_text(advice))
 
 
 _LONG_HASH = re.compile(r"^([0-9a-f]{12})[0-9a-f]{20,}$")

@@ -12,7 +12,6 @@ from es_ake.numeric.npz import Arrays, pack, unpack
 SUMS = ("documents", "chance", "leading", "titles", "repeated", "mentions", "whole", "capitalised", "holders", "listed")
 """What is added up over the documents in which a phrase is a candidate. `observe` says what each one is."""
 SUMS_ROW = np.dtype([(name, np.float32) for name in SUMS], align=True)
-TOPIC_DIMENSIONS = 32
 
 
 class Statistics(NamedTuple):
@@ -21,15 +20,14 @@ class Statistics(NamedTuple):
     fingerprints: Array  # uint64 (documents), sorted
     hashes: Array  # uint64 (phrases)
     sums: Array  # float32 (phrases, SUMS)
-    topics: Array  # int8 (phrases, TOPIC_DIMENSIONS): the mean topic of each one's documents, where 127 is 1
-    topic: Array  # float32 (TOPIC_DIMENSIONS): that of all the documents
+    style: Array  # float32
     slots: Array  # uint64: with `positions`, the table that `slots_of` makes of the hashes
     positions: Array  # int32
 
     @classmethod
-    def of(cls, fingerprints: Array, hashes: Array, sums: Array, topics: Array, topic: Array) -> Self:
+    def of(cls, fingerprints: Array, hashes: Array, sums: Array, style: Array) -> Self:
         """Statistics that are ready for look-up."""
-        return cls(fingerprints, hashes, sums, topics, topic, *slots_of(hashes))
+        return cls(fingerprints, hashes, sums, style, *slots_of(hashes))
 
 
 _STORED = Statistics._fields[:-2]
@@ -37,8 +35,7 @@ NO_STATISTICS = Statistics(
     np.zeros(0, np.uint64),
     np.zeros(0, np.uint64),
     np.zeros((0, len(SUMS)), np.float32),
-    np.zeros((0, TOPIC_DIMENSIONS), np.int8),
-    np.zeros(TOPIC_DIMENSIONS, np.float32),
+    np.zeros(0, np.float32),
     np.zeros(1, np.uint64),
     np.full(1, -1, np.int32),
 )
@@ -57,8 +54,7 @@ def _read(arrays: Arrays, code: str) -> Statistics:
         arrays.checked(f"statistics_{code}_fingerprints", np.uint64, None),
         hashes,
         arrays.checked(f"statistics_{code}_sums", np.float32, len(hashes), len(SUMS)),
-        arrays.checked(f"statistics_{code}_topics", np.int8, len(hashes), TOPIC_DIMENSIONS),
-        arrays.checked(f"statistics_{code}_topic", np.float32, TOPIC_DIMENSIONS),
+        arrays.checked(f"statistics_{code}_style", np.float32, None),
     )
 
 

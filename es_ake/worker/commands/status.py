@@ -10,6 +10,7 @@ from es_ake.cluster.indices import all_of, count, read_positions, refresh, resol
 from es_ake.cluster.reader import NO_END, SeqNoRange
 from es_ake.cluster.state import Cursor, Job, State, newest_job
 from es_ake.results import RESULTS_VERSION
+from es_ake.worker.commands.profile_advice import profile_advice
 from es_ake.worker.enricher import Enricher
 from es_ake.worker.execution.progress import PageSize
 from es_ake.worker.execution.tasks import Task
@@ -28,6 +29,8 @@ class Status(Struct):
     lag: int | None = 0
     """Writes and deletes that have yet to be looked at; None where the cluster does not tell."""
     settings: Job | None = None
+    advice: str | None = None
+    """Why a new profile would give better keywords, if it would."""
 
 
 def index_status(cluster: Any, index: str) -> Status:
@@ -49,6 +52,7 @@ def index_status(cluster: Any, index: str) -> Status:
             unread = [SeqNoRange(shard, cursor.start(shard, position), position.latest) for shard, position in shards]
             status.lag = (status.lag or 0) + sum(seq_nos.until - seq_nos.after for seq_nos in unread)
         _add(status, task, unread, cursor.failures)
+    status.advice = profile_advice(cluster, index, status.settings, status.documents - status.skipped)
     return status
 
 

@@ -22,7 +22,7 @@ from scripts.keyword_sets import read_training_set
 
 COPIES_SHARE = 0.15
 MOST_COPIES = 200
-MOST_CHARACTERS = 5_000_000
+MOST_CHARACTERS = 12_000_000
 SMALL_PROFILES = (50, 200)
 """A large set gives up this many documents to collections of their own, so that small samples are trained on too."""
 COMMON_ZIPF = 4.5
@@ -43,7 +43,7 @@ ENGLISH_MIX = [
     Part("citeulike180", 1),
     Part("duc2001", 1),
     Part("elsevier-cs-lis", 1.5),
-    Part("fao780", 1, 200),
+    Part("fao780", 1),
     Part("inspec", 1.5),
     Part("kdd", 1),
     Part("kpcrowd", 1),

@@ -13,7 +13,7 @@ from es_ake.methods.default.features.schema import SURFACE_ROW
 from es_ake.methods.default.features.surface import Described
 from es_ake.numeric.hashing import HASH_BASE, find_slot
 from es_ake.numeric.jit import Array, inlined, kernel, vector_kernel
-from es_ake.profile.statistics import SUMS, SUMS_ROW, TOPIC_DIMENSIONS, Statistics
+from es_ake.profile.statistics import SUMS, SUMS_ROW, Statistics
 from es_ake.text.batch import Tokens
 from es_ake.text.pos import CONTINUES
 
@@ -86,25 +86,6 @@ def observe(tokens: Tokens, screened: Screened, rows: Array, bounds: Array) -> A
     return observed
 
 
-@vector_kernel
-def topics_of(tokens: Tokens, vectors: Array, families: Array) -> Array:
-    """float32 (texts, TOPIC_DIMENSIONS): unit vectors of the words of each one's likely keywords, or zeros."""
-    words, word_ids, bounds = tokens.words, tokens.word_ids, tokens.bounds
-    topics = np.zeros((len(bounds) - 1, TOPIC_DIMENSIONS), np.float32)
-    for text in range(len(topics)):
-        for token in range(bounds[text], bounds[text + 1]):
-            if families[token].weight and words[word_ids[token]].last_row < len(vectors):
-                weight, row = families[token].weight, words[word_ids[token]].last_row
-                for axis in range(TOPIC_DIMENSIONS):
-                    topics[text, axis] += weight * np.float32(vectors[row, axis])
-        square = np.float32(1e-9)
-        for axis in range(TOPIC_DIMENSIONS):
-            square += topics[text, axis] * topics[text, axis]
-        for axis in range(TOPIC_DIMENSIONS):
-            topics[text, axis] /= np.sqrt(square)
-    return topics
-
-
 @kernel
 def subject_scores(screened: Screened, statistics: Statistics, is_sampled: Array) -> Array:
     """float32 (described): how far other documents make each phrase a subject of the collection. It is 0 or more."""
@@ -124,7 +105,6 @@ def subject_scores(screened: Screened, statistics: Statistics, is_sampled: Array
 @vector_kernel
 def describe_collection(
     tokens: Tokens,
-    vectors: Array,
     screened: Screened,
     shortlist: tuple[Array, Array],
     statistics: Statistics,
@@ -135,8 +115,8 @@ def describe_collection(
     (rows, bounds), described = shortlist, screened.described
     records, members, chances = described.phrases.records, described.members, screened.chances
     words, word_ids, phrase_flags = tokens.words, tokens.word_ids, tokens.phrase_flags
-    sample, _, all_sums, all_topics, centre, slots, positions = statistics
-    observed, topics = observe(tokens, screened, rows, bounds), topics_of(tokens, vectors, screened.families)
+    sample, _, all_sums, style, slots, positions = statistics
+    observed = observe(tokens, screened, rows, bounds)
     sums, scale = np.empty(_SUM_COUNT, np.float32), _scale(len(sample))
     others, size = sums.view(SUMS_ROW)[0], scale * len(sample)
     for text in range(len(bounds) - 1):
@@ -187,20 +167,9 @@ def describe_collection(
                 own["commonest word share"] = 2 * np.sqrt(commonest / len(sample))
                 own["best word chance"] = 3 * np.sqrt(max(most, 0))
                 own["cohesion"] = min(documents / (least + 1), 1)
-
-            if documents > 0:
-                count = all_sums[known, _DOCUMENTS]
-                alike = own_square = its_square = np.float32(0)
-                for axis in range(TOPIC_DIMENSIONS):
-                    mine = topics[text, axis]
-                    its = (all_topics[known, axis] * count / np.float32(127) - own_share * mine) / (count - own_share)
-                    its, mine = its - centre[axis], mine - centre[axis]
-                    alike, own_square, its_square = alike + its * mine, own_square + mine * mine, its_square + its * its
-                trust = documents / smoothed
-                own["like its documents"] = 2 * trust * alike / np.sqrt(own_square * its_square + 1e-4)
-                own["documents alike"] = 3 * trust * np.sqrt(its_square)
         for place in range(bounds[text], bounds[text + 1]):
             named[place]["familiar"] = known_chance / total_chance
+            named[place]["usual style"][:] = style
 
 
 @inlined

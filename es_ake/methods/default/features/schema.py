@@ -44,21 +44,24 @@ _SHORTLIST = {
     "frequency": ["weakest family", "strongest family", "family share", "heads a family", "family size",
                   "share of chances"],
     "position": ["in the first line", "words in the title", "share of the title"],
-    "document": ["has a title", "title asks"],
+    "document": ["has a title", "title asks", "style"],
     # These are 0 with no profile.
     "collection": [
         "sample size", "familiar", "elsewhere", "other documents", "document share", "document rarity", "summed chance",
         "chance share", "mean chance", "chance above mean", "times leading", "leading share", "times in titles",
         "title share", "repeated share", "mean count", "whole share", "times whole", "capitalised share",
         "listed share", "mean holders", "rarest word documents", "commonest word share", "best word chance", "cohesion",
-        "like its documents", "documents alike",
+        "usual style",
     ],
 }  # fmt: skip
 _VECTORS = {"meaning": ["phrase", "last word", "first word"], "document": ["topic"]}
 
 # These features have several columns, such as "after noun" and "phrase 0". The vectors' sizes bring the total to a
 # multiple of 16, which vector units multiply fastest.
+_STYLE = (*POS_NAMES, "sentences", "lines", "paragraphs", "acronyms", "hyphens", "plurals", "unlisted", "zipf", "letters")
 _PARTS: dict[str, Iterable[object]] = {
+    "style": _STYLE,
+    "usual style": _STYLE,
     "after": POS_NAMES,
     "before": POS_NAMES,
     "opens with": POS_NAMES[: VERB + 1],
@@ -99,6 +102,7 @@ SURFACE_ROW = _record(_SHARES, _COUNTS, _OTHERS)
 SHORTLIST_ROW = _record(_SHORTLIST)
 """Likewise for the columns between those and the vectors."""
 
+STYLE_WIDTH = len(_STYLE)
 LEAD_TOKENS = 400
 OVERLAP_TOKENS = 4
 """How far before a mention the phrases that overlap it are looked for: the longest English phrase, less one."""
