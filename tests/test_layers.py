@@ -40,9 +40,8 @@ def is_allowed(module, imported):
     """The package's own `__init__`, and that of the methods, are lists of everything in them."""
     if module == "__init__" or (module == "methods" and imported.startswith("methods.")):
         return True
-    depth = (
-        2 if any(module.startswith(f"{part}.") and imported.startswith(part) for part in ("methods", "worker")) else 1
-    )
+    is_inside = any(module.startswith(f"{part}.") and imported.startswith(part) for part in ("methods", "worker"))
+    depth = 2 if is_inside else 1
     own, other = (".".join(name.split(".")[:depth]) for name in (module, imported))
     return own == other or (own, other) in ALLOWED
 

@@ -41,6 +41,9 @@ class SeqNoRange(Struct, frozen=True):
     after: int
     until: int
 
+    def up_to(self, end: int) -> "SeqNoRange":
+        return SeqNoRange(self.shard, self.after, min(self.until, end))
+
 
 class _Measures(Struct, gc=False):
     size: tuple[int] = (0,)
@@ -118,7 +121,7 @@ class IndexReader(Struct):
         totals = accumulate(hit.fields.size[0] if hit.fields else 0 for hit in measured[: asked - 1])
         fitting = max(1, sum(total <= PAGE_BYTES for total in totals))
         if fitting < len(measured):
-            seq_nos = SeqNoRange(seq_nos.shard, seq_nos.after, measured[fitting - 1].seq_no)
+            seq_nos = seq_nos.up_to(measured[fitting - 1].seq_no)
         return self.page(seq_nos, fitting) if measured else ([], seq_nos.until)
 
     def pages(self, seq_nos: SeqNoRange, size: int, with_source: bool = True) -> Iterator[list[Hit]]:

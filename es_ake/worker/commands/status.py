@@ -61,10 +61,7 @@ def _add(status: Status, task: Task, unread: list[SeqNoRange], failures: list[Se
         return
     enricher = Enricher(task.job, index)
     starts = {seq_nos.shard: seq_nos.after for seq_nos in unread}
-    failures = [
-        SeqNoRange(seq_nos.shard, seq_nos.after, min(seq_nos.until, starts.get(seq_nos.shard, -1)))
-        for seq_nos in failures
-    ]
+    failures = [each.up_to(starts.get(each.shard, -1)) for each in failures]
     stale, failed = _outdated(task, enricher, unread), _outdated(task, enricher, failures)
     hashed = count(cluster, index.name, all_of(index.filter, {"exists": {"field": enricher.names["hash"]}}))
     done = hashed - stale[True] - failed[True]

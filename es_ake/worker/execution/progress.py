@@ -44,9 +44,7 @@ class ShardProgress:
         doubt: Doubt | None = None,
     ) -> None:
         self.number, self.position = number, position
-        self.failures = [
-            SeqNoRange(number, seq_nos.after, min(seq_nos.until, done)) for seq_nos in failures if seq_nos.after < done
-        ]
+        self.failures = [each.up_to(done) for each in failures if each.after < done]
         self._waiting: list[SeqNoRange] = []
         if retry:
             self._waiting, self.failures = self.failures, []
@@ -78,7 +76,7 @@ class ShardProgress:
         width = max(1, int(size * self._spread))
         if self._waiting:
             whole = self._waiting.pop()
-            seq_nos = SeqNoRange(self.number, whole.after, min(whole.until, whole.after + width))
+            seq_nos = whole.up_to(whole.after + width)
             if seq_nos != whole:
                 self._waiting.append(SeqNoRange(self.number, seq_nos.until, whole.until))
         else:

@@ -62,11 +62,8 @@ class Runner:
 
     def plan_tasks(self, force: bool, only_new: bool = False) -> list[Task]:
         """A task for each index that is safe to write, with its job and our mapping in place."""
-        assignments, home, query = (
-            self.planner.plan(self.planner.assign()),
-            self.settings.home,
-            self.settings.query_dsl(),
-        )
+        assignments = self.planner.plan(self.planner.assign())
+        home, query = self.settings.home, self.settings.query_dsl()
         tasks = [Task(self.cluster, each.index, each.job, home, query, force, only_new) for each in assignments]
         self.pool.prepare(tasks)
         self.planner.commit(assignments)
@@ -95,9 +92,8 @@ class Runner:
         if tasks and not self.sweeps:
             positions = ready_positions(self.cluster, self.target, indices, patient, self.stopped)
         if positions is not None:
-            progresses = self._progress(
-                [task for task in tasks if task.index.name not in self.stopped], positions, retry
-            )
+            ready = [task for task in tasks if task.index.name not in self.stopped]
+            progresses = self._progress(ready, positions, retry)
             # In this order: the positions count writes that only a later refresh makes searchable.
             if refresh(self.cluster, [progress.task.index.name for progress in progresses]):
                 self._follow(progresses)

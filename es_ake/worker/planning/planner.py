@@ -40,6 +40,10 @@ class Assignment(Struct):
     def is_new(self) -> bool:
         return self.job != self.stored
 
+    @property
+    def is_upgrade(self) -> bool:
+        return self.stored is not None and 0 < self.stored.engine < self.job.engine
+
     def check_fields(self) -> None:
         """Refuse to write a field that is the owner's, or to read one of ours."""
         names = field_names(self.job, self.index).values()
@@ -112,9 +116,7 @@ class Planner:
         self.jobs.profiles.save(each.job for each in changed if not each.stored)
         self.state.put({each.index.uuid: each.job for each in changed})
         self.jobs.profiles.drop_unused(each.stored for each in changed)
-        if upgraded := [
-            each.index.name for each in changed if each.stored and 0 < each.stored.engine < each.job.engine
-        ]:
+        if upgraded := [each.index.name for each in changed if each.is_upgrade]:
             log.warning(
                 "This release gives other keywords than the one before, and takes over %s. Their documents count as "
                 "stale until `es-ake enrich` has rewritten them.",
