@@ -1,6 +1,6 @@
 """How well and how fast the context classifier routes documents, judged on each one's best context.
 
-Usage: python -m scripts.benchmarks.contexts CONTEXT_TEXTS KEYWORD_SETS HOME
+Usage: python -m scripts.benchmarks.contexts CONTEXT_TEXTS KEYWORD_SETS COLLECTIONS HOME
 
 The folders are those of scripts/models/contexts.py, whose training is repeated without each source of economics.
 """

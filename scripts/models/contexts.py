@@ -1,9 +1,9 @@
 """Train the shipped context classifier.
 
-Usage: python -m scripts.models.contexts CONTEXT_TEXTS KEYWORD_SETS HOME
+Usage: python -m scripts.models.contexts CONTEXT_TEXTS KEYWORD_SETS COLLECTIONS HOME
 
-CONTEXT_TEXTS has a file of {"text", "source"} lines for each class. Of KEYWORD_SETS only the training split is read.
-HOME has the four built-in thesauri, whose terms teach words that the texts lack.
+CONTEXT_TEXTS has a file of {"text", "source"} lines for each class. Of KEYWORD_SETS and COLLECTIONS only the training
+split is read. HOME has the four built-in thesauri, whose terms teach words that the texts lack.
 """
 
 import argparse
@@ -42,6 +42,8 @@ CONTEXT_OF_SET = {
     "fao780": "agriculture",
     **dict.fromkeys(["duc2001", "kpcrowd"], NO_CONTEXT),
 }
+# Collections about everyday things. Those that are partly about computing, health or trade would teach the wrong thing.
+EVERYDAY_COLLECTIONS = ("blog-personal", "legal-australia", "news-celebrity", "news-general", "qa-cooking", "web-pages")
 # Learning these would send any text that speaks of contact information to computer science.
 PLACEHOLDERS = re.compile(r"No contact information provided yet\.|An abstract is not available\.")
 
@@ -54,6 +56,7 @@ EMPHASIS = {
     **dict.fromkeys(["duc2001", "fao780", "semeval2010"], 15.0),
     **dict.fromkeys(["tib-sid:mat/phy/che", "cgiar-climate-articles", "stw"], 2.0),
     **dict.fromkeys(["bbc:business", "ag-news:business"], 0.5),
+    **dict.fromkeys(["qa-cooking", "web-pages"], 4.0),
     "kpcrowd": 9.0,
     "inspec": 90.0,
     "arxiv:cs": 0.15,
@@ -63,6 +66,7 @@ EMPHASIS = {
     "tib-sid:oek": 25.0,
 }
 PRIOR_SHIFT = {"agriculture": 0.5, "computer_science": 1.2, "economics": 2.9, "health": 0.6}
+OPENING_CHARS = 300
 TEXTS_PER_THESAURUS = 4000
 TERMS_PER_TEXT = (3, 12)
 
@@ -73,7 +77,7 @@ def examples_of(texts: Iterable[str], context: str) -> list[ContextExample]:
     return list(read_examples(((text, [context]) for text in texts), "en"))
 
 
-def read_sources(context_texts: Path, keyword_sets: Path, home: Path) -> Sources:
+def read_sources(context_texts: Path, keyword_sets: Path, collections: Path, home: Path) -> Sources:
     sources = {}
     for file, context in CONTEXT_OF_FILE.items():
         with lzma.open(context_texts / f"{file}.jsonl.xz", "rt", encoding="utf-8") as lines:
@@ -83,6 +87,10 @@ def read_sources(context_texts: Path, keyword_sets: Path, home: Path) -> Sources
     for name, context in CONTEXT_OF_SET.items():
         documents = read_set(keyword_sets, "train", name)
         sources[name] = examples_of((PLACEHOLDERS.sub("", document["input"]) for document in documents), context)
+    for name in EVERYDAY_COLLECTIONS:
+        texts = [document["input"] for document in read_set(collections, "train", name)]
+        # Their openings stand for short texts, such as a product's description.
+        sources[name] = examples_of([*texts, *(text[:OPENING_CHARS] for text in texts)], NO_CONTEXT)
     chance, thesauri = random.Random(0), installed(home)
     for name, contexts in BUILT_IN_CONTEXTS.items():
         for context in contexts:
@@ -106,7 +114,7 @@ def train_on(sources: Sources) -> Classifier:
 
 def parse_folders(description: str) -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=description)
-    for folder in ("context_texts", "keyword_sets", "home"):
+    for folder in ("context_texts", "keyword_sets", "collections", "home"):
         parser.add_argument(folder, type=Path)
     return parser.parse_args()
 
