@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from es_ake.errors import AkeError as AkeError
     from es_ake.errors import RefusedError as RefusedError
     from es_ake.extractor import Extractor as Extractor
+    from es_ake.normalizing import normalize as normalize
     from es_ake.profile import Profile as Profile
     from es_ake.rescoring import Rescorer as Rescorer
     from es_ake.rescoring import rescore as rescore
@@ -41,6 +42,7 @@ _MODULE_OF = {
     "enrich_actions": "worker.commands.enrich_actions",
     "index_status": "worker.commands.status",
     "learn": "training.profiles.learning",
+    "normalize": "normalizing",
     "reindex": "worker.commands.reindex.command",
     "rescore": "rescoring",
     "strip": "worker.commands.strip",

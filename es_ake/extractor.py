@@ -23,6 +23,9 @@ from es_ake.results import RESULTS_VERSION, Concept, Document, Keyword, Result
 from es_ake.settings import ExtractorSettings
 from es_ake.text.batch import Batch
 from es_ake.text.clean import Cleaned
+from es_ake.text.values import Valuer
+
+_SPARES = 2
 
 
 class Extractor:
@@ -50,6 +53,8 @@ class Extractor:
         self.method = create_method(self.settings, self.profile, thesauri)
         self._curator = cache(partial(Curator, self.settings.curation, thesauri))
         self._curator("en")  # refuses bad settings now
+        valuer = self.profile.valuer if self.profile else Valuer
+        self._valuer = cache(partial(valuer, synonyms=self.settings.curation.synonyms))
         self._maker = KeywordMaker(thesauri)
 
     def extract(self, document: Document) -> Result:
@@ -114,16 +119,17 @@ class Extractor:
         settings, curator = self.settings, self._curator(batch.language.code)
         curator.mask_blocked(batch)
         ranking = self.method.rank(batch, match, self._explain)
-        # Synonyms merge after selection, so it picks some spares.
-        top = 2 * settings.top if curator.synonyms else settings.top
+        # Phrases that share a value merge after selection, so it picks some spares.
+        top = settings.top + (max(settings.top, _SPARES) if curator.synonyms else _SPARES)
+        valuer = self._valuer(batch.language.code)
         scores, is_term = curator.allowed_scores(ranking), ranking.shortlist.matches.thesaurus >= 0
         chosen = select(ranking.shortlist, scores, ranking.overlaps, top, settings.min_score, is_term)
-        keywords = self._maker.make(ranking, chosen, cleaned, curator.synonyms)
+        keywords = curator.without_blocked_values(self._maker.make(ranking, chosen, cleaned, valuer))
         if (kept := curator.always.find(batch)) is not None:
             kept.matches = match(kept)
             ranking = Ranking(kept, np.ones(len(kept.members)))
             chosen = (np.arange(len(kept.members)), ranking.scores, kept.bounds)
-            always = self._maker.make(ranking, chosen, cleaned, curator.synonyms)
+            always = self._maker.make(ranking, chosen, cleaned, valuer)
             return [
                 _distinct(first + rest, max(settings.top, len(first)))
                 for first, rest in zip(always, keywords, strict=True)
@@ -132,8 +138,8 @@ class Extractor:
 
 
 def _distinct(keywords: list[Keyword], top: int) -> list[Keyword]:
-    if len({keyword.value for keyword in keywords}) == len(keywords) <= top:
-        return keywords
+    if len({keyword.value for keyword in keywords[:top]}) == min(len(keywords), top):
+        return keywords[:top]
     by_value: dict[str, Keyword] = {}
     for keyword in keywords:
         by_value.setdefault(keyword.value, keyword)

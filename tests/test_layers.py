@@ -15,6 +15,8 @@ ORDERS = [
     "cluster search web cli",
     f"{BASE} search web cli __main__",
     "text search",
+    "errors text profile normalizing",
+    "search normalizing",
     "worker.settings worker.report worker.metrics worker.enricher worker.planning worker.execution worker.commands",
     "methods.base methods.default methods.tuned",
     "methods.base methods.unsupervised methods.plugins",

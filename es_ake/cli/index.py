@@ -13,6 +13,7 @@ from typer import Option
 from es_ake.cli.connection import ConnectionOptions, Index
 from es_ake.cli.options import ConfigFile, ExtractOptions, Json, with_option_groups
 from es_ake.cli.output import print_json, print_table, safe_text
+from es_ake.cli.profile_report import learned_facts, print_learned
 from es_ake.cli.runs import Failed, JobOptions, RunOptions, monitored, worker_settings
 from es_ake.errors import RefusedError
 from es_ake.settings import read_section
@@ -122,13 +123,14 @@ def profile(
     use: Annotated[Path | None, Option(help="Give the index the profile in this file.")] = None,
     copy_from: Annotated[str | None, Option("--from", help="Give the index another index's profile.")] = None,
     rollback: Annotated[bool, Option("--rollback", help="Go back to the profile before.")] = False,
+    json: Json = False,
 ) -> None:
-    """Save, replace or roll back an index's profile. A change makes its documents stale."""
+    """Show what an index's profile learned, or save, replace or roll it back. A change makes its documents stale."""
     from es_ake.profile import Profile
     from es_ake.worker.planning.profiles import index_profile, roll_back_profile, set_index_profile
 
-    if sum(map(bool, (save, use, copy_from, rollback))) != 1:
-        raise RefusedError("Give one of --save, --use, --from and --rollback. `index status` shows the profile in use.")
+    if sum(map(bool, (save, use, copy_from, rollback))) > 1:
+        raise RefusedError("Give only one of --save, --use, --from and --rollback.")
     cluster = connection.connect()
     if rollback:
         roll_back_profile(cluster, index)
@@ -136,7 +138,12 @@ def profile(
         raise RefusedError(f"{copy_from or index} has no profile. `es-ake learn` makes one.")
     elif save:
         found.save(save)
-    else:
+    elif use or copy_from:
         set_index_profile(cluster, index, found)
-    if not save:
+    elif json:
+        print_json({"documents": found.documents, "tags": len(found.tags), **learned_facts(found)})
+    else:
+        print_table(None, [("documents", _shown(found.documents)), ("tags", _shown(len(found.tags)))])
+        print_learned(found)
+    if use or copy_from or rollback:
         log.info("`es-ake enrich` or a running `watch` will bring the documents of %s up to date.", index)

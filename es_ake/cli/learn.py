@@ -12,6 +12,7 @@ from es_ake.cli.connection import ConnectionOptions
 from es_ake.cli.inputs import InputOptions
 from es_ake.cli.options import Context, ExtractOptions, Fields, Json, Language, with_option_groups
 from es_ake.cli.output import print_json, print_table
+from es_ake.cli.profile_report import learned_facts, print_learned
 from es_ake.cli.progress import Progress
 from es_ake.errors import AkeError, RefusedError
 from es_ake.files import Record, tag_list
@@ -47,7 +48,7 @@ def learn(
     connection: ConnectionOptions,
     json: Json = False,
 ) -> None:
-    """Learn a collection's boilerplate and word frequencies and, with --tags, how it is tagged."""
+    """Learn a collection's boilerplate, spellings and word frequencies and, with --tags, how it is tagged."""
     settings = ExtractOptions(context=context, language=language, config=connection.config).changes()
     _check_apart(field or [], tags)
     also = [] if tags is None else [tags]
@@ -166,11 +167,12 @@ def _report(learned: "Learned", destination: str, json: bool) -> None:
         "implies_tags": bool(profile.tag_model and profile.tag_model.implies),
     }
     if json:
-        print_json(facts)
+        print_json(facts | learned_facts(profile))
     else:
         print_table(
             None, [(name.replace("f1", "F1@10").replace("_", " "), _shown(fact)) for name, fact in facts.items()]
         )
+        print_learned(profile)
 
 
 def _shown(fact: object) -> str:

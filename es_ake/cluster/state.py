@@ -206,13 +206,17 @@ def digest(value: Any) -> str:
     return hashlib.sha256(msgspec.json.encode(value, order="sorted")).hexdigest()[:32]
 
 
-def remembered_fields(cluster: Cluster, target: str) -> list[str]:
-    """The input fields with which a target was enriched; none if it was not, or if we may not know."""
+def remembered_job(cluster: Cluster, target: str) -> Job | None:
+    """The job with which a target was enriched; None if it was not, or if we may not know."""
     try:
-        job = newest_job(State(cluster).jobs(resolve(cluster, target)))
+        return newest_job(State(cluster).jobs(resolve(cluster, target)))
     except RejectedError:
-        return []
-    return list(job.fields) if job else []
+        return None
+
+
+def remembered_fields(cluster: Cluster, target: str) -> list[str]:
+    """That job's input fields."""
+    return list(job.fields) if (job := remembered_job(cluster, target)) else []
 
 
 def _id(kind: type, key: str) -> str:

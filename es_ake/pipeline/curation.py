@@ -9,6 +9,7 @@ from es_ake.candidates.table import Source
 from es_ake.errors import RefusedError
 from es_ake.methods.base import Ranking
 from es_ake.numeric.jit import Array
+from es_ake.results import Keyword
 from es_ake.settings import Curation
 from es_ake.text.batch import Batch
 from es_ake.text.keys import term_key
@@ -25,7 +26,7 @@ class Curator:
         self._blocked_keys = frozenset([*blocked, *self._keys(curation.blocked_alone)])
         self.always = PhraseMatcher(curation.always, self._keys(curation.always), Source.CURATION)
         self.synonyms: dict[str, str] = {}
-        """For a key, the key that gives its value."""
+        """For a key, the key of the name that it is listed under."""
         for name, others in curation.synonyms.items():
             main, *keys = self._keys([name, *others])
             for key in (main, *keys):
@@ -62,6 +63,13 @@ class Curator:
             return ranking.scores
         allowed = np.fromiter(map(self._is_allowed, ranking.shortlist.keys), np.bool_, len(ranking.scores))
         return np.where(allowed, ranking.scores, 0)
+
+    def without_blocked_values(self, keywords: list[list[Keyword]]) -> list[list[Keyword]]:
+        """Each text's keywords but those whose value is blocked, as that of "USA" is by "United States"."""
+        if not self._blocked_keys:
+            return keywords
+        blocked, language = self._blocked_keys, self._language
+        return [[each for each in own if term_key(each.value, language) not in blocked] for own in keywords]
 
     def _is_allowed(self, key: str) -> bool:
         if key in self._blocked_keys or self.synonyms.get(key) in self._blocked_keys:

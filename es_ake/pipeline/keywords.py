@@ -1,18 +1,17 @@
 """Turning chosen rows into Keyword objects, which only the winners are worth."""
 
-from collections.abc import Mapping, Sequence
-from functools import lru_cache
-from itertools import pairwise, repeat
+from collections.abc import Sequence
+from itertools import pairwise
 
+from es_ake.candidates.table import Candidates
+from es_ake.candidates.wordings import spelt, value_spans, with_base_forms
 from es_ake.methods.base import Ranking
 from es_ake.numeric.jit import Array
 from es_ake.results import Keyword
 from es_ake.text.clean import Cleaned
-from es_ake.text.keys import key_value
+from es_ake.text.languages import CASE_LANGUAGES, CLITIC_LANGUAGES, normaliser_for
+from es_ake.text.values import Valuer
 from es_ake.vocabulary import Vocabulary
-
-_REMEMBERED = 1 << 15
-_remembered_value = lru_cache(_REMEMBERED)(key_value)
 
 
 class KeywordMaker:
@@ -26,21 +25,20 @@ class KeywordMaker:
         ranking: Ranking,
         chosen: tuple[Array, Array, Array],
         cleaned: Sequence[Cleaned],
-        synonyms: Mapping[str, str],
+        valuer: Valuer,
     ) -> list[list[Keyword]]:
         """Each text's keywords, for what `select` returned."""
         rows, scores, bounds = chosen
         wordings, starts, ends = ranking.shortlist.wordings(rows)
-        all_keys, thesauri = ranking.shortlist.keys, self._thesauri
-        keys = [all_keys[row] for row in rows.tolist()]
-        language = ranking.shortlist.batch.language.code
-        values = map(_remembered_value, map(synonyms.get, keys, keys) if synonyms else keys, repeat(language))
+        values, thesauri = _values(ranking.shortlist, rows, valuer), self._thesauri
         matches = ranking.shortlist.matches
         matched = zip(matches.thesaurus[rows].tolist(), matches.concept[rows].tolist(), strict=True)
         concepts = [thesauri[thesaurus].concept(number) if thesaurus >= 0 else None for thesaurus, number in matched]
         keywords = list(map(Keyword, wordings, values, scores.tolist(), starts, ends, concepts))
         for keyword in keywords if None in starts else ():
             keyword.implied = keyword.start is None
+        if (language := ranking.shortlist.batch.language.code) in CLITIC_LANGUAGES:
+            _trim(keywords, language)
 
         if ranking.explanation is not None:
             for keyword, row in zip(keywords, rows.tolist(), strict=True):
@@ -55,3 +53,24 @@ class KeywordMaker:
                     if keyword.start is not None and keyword.end is not None:
                         keyword.start, keyword.end = source.original_span(keyword.start, keyword.end)
         return by_text
+
+
+def _values(shortlist: Candidates, rows: Array, valuer: Valuer) -> list[str]:
+    batch, phrases, members = shortlist.batch, shortlist.phrases, shortlist.members[rows]
+    spans = value_spans(batch.tokens, phrases, members)
+    if batch.language.code in CASE_LANGUAGES:
+        spans = with_base_forms(batch, phrases, members, spans)
+    wordings, has_names = spelt(batch, spans.starts, spans.lengths), spans.has_names.tolist()
+    for place, row in enumerate(rows.tolist() if shortlist.labels else ()):
+        if label := shortlist.labels.get(row):
+            wordings[place], has_names[place] = label.spelling, False
+    return list(map(valuer.value, wordings, has_names))
+
+
+def _trim(keywords: list[Keyword], language: str) -> None:
+    """Take off attached function words. They stay on the tokens, whose keys stored profiles depend on."""
+    for keyword in keywords:
+        first, last = normaliser_for(language).trimmed(keyword.text)
+        if keyword.start is not None and last - first < len(keyword.text):
+            keyword.end = keyword.start + last if last < len(keyword.text) else keyword.end
+            keyword.text, keyword.start = keyword.text[first:last], keyword.start + first

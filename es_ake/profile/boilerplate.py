@@ -1,138 +1,62 @@
-"""Footers and placeholders: runs of words that many otherwise different documents share.
+"""A collection's boilerplate: what many otherwise different documents share, at any length."""
 
-A run is known by its shingles, the hashes of four items in a row. An item is a word or the edge of a sentence.
-"""
-
-from collections.abc import Sequence
-from itertools import pairwise
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
 
 import numpy as np
 
-from es_ake.numeric.hashing import HASH_BASE, find_slot
-from es_ake.numeric.jit import Array, inlined, kernel
-from es_ake.text.batch import Tokens
-from es_ake.text.pos import CONTINUES, NUMERAL, OTHER, PARTICIPLE, THE, VERB, A
-from es_ake.text.word_flags import CAPITALISED, CONNECTOR, FUNCTION, HAS_DIGIT
-
-_SHINGLE = 4
-_EDGE = -1
-_MIN_DOCUMENTS = 5
-_MIN_SHARE = 0.01
-_OWN_WORDS = 3
-_COMMONER_BY = 2.5
-_CLAUSE_WORDS = 3
-_LINE_WORDS = 6
-_RUN_WORDS = 12
+from es_ake.numeric.hashing import slots_of
+from es_ake.numeric.jit import Array
+from es_ake.numeric.npz import Arrays, pack, unpack
+from es_ake.profile.shingles import tokens_in_runs
+from es_ake.profile.short_lines import short_lines, tokens_in_lines
+from es_ake.text.batch import Batch
 
 
-class Shingled(NamedTuple):
-    """One text's shingles, and which of its items could be part of a keyword."""
+@dataclass(frozen=True)
+class Boilerplate:
+    """The hashes by which boilerplate is known. A profile from the first release has only shingles."""
 
     shingles: Array
-    is_content: Array
+    lines: Array
+    examples: dict[str, float]
+    """The commonest passages, for people to read, and the share of the documents that have each."""
 
+    @classmethod
+    def read(cls, arrays: Arrays) -> Self:
+        """A profile's boilerplate, checked."""
+        shingles = arrays.checked("boilerplate", np.uint64, None)
+        if "boilerplate_lines" not in arrays:
+            return cls(shingles, shingles[:0], {})
+        texts = unpack(arrays.checked("boilerplate_examples", np.uint8, None))
+        shares = arrays.checked("boilerplate_shares", np.float64, len(texts)).tolist()
+        return cls(
+            shingles, arrays.checked("boilerplate_lines", np.uint64, None), dict(zip(texts, shares, strict=True))
+        )
 
-def shingled(tokens: Tokens) -> list[Shingled]:
-    """The shingles of each text."""
-    items, shingles, bounds = _shingles(tokens)
-    is_content = (
-        (items != _EDGE) & (tokens.phrase_flags[items] & CONTINUES != 0) if len(tokens.phrase_flags) else items != _EDGE
-    )
-    return [Shingled(shingles[start:end], is_content[start:end]) for start, end in pairwise(bounds)]
+    def arrays(self) -> dict[str, Array]:
+        """The reverse of `read`."""
+        return {
+            "boilerplate": self.shingles,
+            "boilerplate_lines": self.lines,
+            "boilerplate_examples": pack(self.examples),
+            "boilerplate_shares": np.array(list(self.examples.values()), np.float64),
+        }
 
+    def tokens_in(self, batch: Batch) -> Array:
+        """int64: the batch's tokens that are boilerplate, in no order."""
+        found = [np.zeros(0, np.int64)]
+        if len(self.shingles):
+            found.append(tokens_in_runs(batch.tokens, self._shingle_slots))
+        if len(self.lines):
+            found.append(tokens_in_lines(short_lines(batch), self._line_slots))
+        return np.concatenate(found)
 
-def find_boilerplate(texts: Sequence[Shingled]) -> Array:
-    """The shingles that are common, and much commoner than what else their texts say.
+    @cached_property
+    def _shingle_slots(self) -> Array:
+        return slots_of(self.shingles)[0]
 
-    So copies of one document, even with a word or two changed, do not make each other boilerplate.
-    """
-    distinct = {text.shingles.tobytes(): text for text in texts if text.is_content.sum() >= _OWN_WORDS}.values()
-    each = [np.unique(text.shingles, return_inverse=True) for text in distinct]
-    known, counts = np.unique(np.concatenate([np.zeros(1, np.uint64), *(own for own, _ in each)]), return_counts=True)
-    votes = np.zeros(len(known), np.int64)
-    for text, (own, places) in zip(distinct, each, strict=True):
-        rows = known.searchsorted(own)
-        shingle_counts = np.pad(counts[rows][places] * (text.shingles != 0), (_SHINGLE - 1, 0))
-        item_counts = np.lib.stride_tricks.sliding_window_view(shingle_counts, _SHINGLE).max(axis=1)
-        own_count = np.sort(item_counts[text.is_content])[_OWN_WORDS - 1]
-        votes[rows] += counts[rows] >= _COMMONER_BY * own_count
-    boilerplate: Array = known[(votes >= max(_MIN_DOCUMENTS, _MIN_SHARE * len(distinct))) & (known != 0)]
-    return boilerplate
-
-
-@kernel
-def _shingles(tokens: Tokens) -> tuple[Array, Array, Array]:
-    """Each item's token, the shingle that starts at it (0 near a text's end), and each text's bounds."""
-    words, word_ids, breaks, pos = tokens.words, tokens.word_ids, tokens.breaks, tokens.pos
-    size = 2 * len(word_ids) + len(tokens.bounds)
-    items, shingles = np.empty(size, np.int32), np.empty(size, np.uint64)
-    bounds, count = np.zeros(len(tokens.bounds), np.int64), 0
-    for text in range(len(bounds) - 1):
-        is_edge = True
-        for token in range(tokens.bounds[text], tokens.bounds[text + 1]):
-            word = words[word_ids[token]]
-            is_edge |= breaks[token] != 0
-            if word.key_end > word.key_start:
-                items[count], shingles[count] = _EDGE, 1
-                count += is_edge
-                # Dates and reference numbers vary within a footer.
-                is_number = word.flags & HAS_DIGIT and (pos[token] == NUMERAL or pos[token] == OTHER)
-                items[count], shingles[count] = token, np.uint64(2) if is_number else word.key_hash
-                count, is_edge = count + 1, False
-        items[count], shingles[count] = _EDGE, 1
-        count += 1
-        for item in range(bounds[text], count):
-            hashed = np.uint64(0)
-            for following in range(item, item + _SHINGLE if item + _SHINGLE <= count else item):
-                hashed = ((hashed ^ (hashed >> np.uint64(29))) + shingles[following]) * HASH_BASE
-            shingles[item] = hashed
-        bounds[text + 1] = count
-    return items[:count], shingles[:count], bounds
-
-
-@kernel
-def boilerplate_tokens(tokens: Tokens, slots: Array) -> Array:
-    """int64: the tokens that are boilerplate, given a uint64 table of its shingles."""
-    items, shingles, _ = _shingles(tokens)
-    words, word_ids, pos = tokens.words, tokens.word_ids, tokens.pos
-    is_masked = np.zeros(len(word_ids), np.bool_)
-    start = end = 0
-    for item in range(len(items) + 1):
-        if item < len(items) and not (shingles[item] and slots[find_slot(slots, shingles[item])]):
-            continue
-        if item >= end:
-            first, last = _boilerplate_span(words, word_ids, pos, items, start, end)
-            for masked in range(first, last):
-                if items[masked] != _EDGE:
-                    is_masked[items[masked]] = True
-            start = item
-        end = item + _SHINGLE
-    return is_masked.nonzero()[0]
-
-
-@inlined
-def _boilerplate_span(words: Array, word_ids: Array, pos: Array, items: Array, start: int, end: int) -> tuple[int, int]:
-    """The part of a repeated run that is whole sentences, since a common name or topic is repeated too.
-
-    A capital letter also opens a sentence, because titles often have no full stop.
-    """
-    first, last = start, end
-    while first < end and items[first] != _EDGE and not words[word_ids[items[first]]].flags & CAPITALISED:
-        first += 1
-    if first < end and items[end - 1] != _EDGE and items[end] != _EDGE:
-        is_joined = words[word_ids[items[end]]].flags & CAPITALISED
-        while not is_joined and last > first and items[last - 1] != _EDGE:
-            last -= 1
-    count, is_clause = 0, False
-    for item in range(first, last):
-        if items[item] != _EDGE:
-            part, flags = pos[items[item]], words[word_ids[items[item]]].flags
-            count += 1
-            is_clause |= part in (VERB, PARTICIPLE) or (
-                flags & (FUNCTION | CONNECTOR) == FUNCTION and not THE <= part <= A
-            )
-    is_line = first < last and items[first] == _EDGE and items[last - 1] == _EDGE
-    if count >= (_CLAUSE_WORDS if is_clause else _LINE_WORDS if is_line else _RUN_WORDS):
-        return first, last
-    return (start, end) if end - start >= _RUN_WORDS else (0, 0)
+    @cached_property
+    def _line_slots(self) -> Array:
+        return slots_of(self.lines)[0]

@@ -3,7 +3,7 @@
 import hashlib
 import io
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Self
@@ -12,18 +12,18 @@ import numpy as np
 
 from es_ake.errors import RefusedError
 from es_ake.files import atomic_write
-from es_ake.numeric.hashing import slots_of
 from es_ake.numeric.jit import Array
 from es_ake.numeric.npz import Arrays
-from es_ake.profile.boilerplate import boilerplate_tokens
+from es_ake.profile.boilerplate import Boilerplate
 from es_ake.profile.frequencies import Frequencies
 from es_ake.profile.tag_model import TagModel
 from es_ake.profile.tags import read_tags
 from es_ake.text.batch import Batch
 from es_ake.text.keys import check_key_version
+from es_ake.text.spellings import LARGEST_PROFILE, read_spellings
+from es_ake.text.values import Valuer
 
 FORMAT_VERSION = 1
-LARGEST_PROFILE = 256 * 2**20
 
 
 class Profile:
@@ -39,7 +39,8 @@ class Profile:
         if self.documents < 1 or self.words < 0:
             raise ValueError("its 'totals' are out of range")
         self.frequencies = Frequencies.read(arrays)
-        self._boilerplate = arrays.checked("boilerplate", np.uint64, None)
+        self.boilerplate = Boilerplate.read(arrays)
+        self.spellings = read_spellings(arrays)
         self.tags = read_tags(arrays) if "tags" in arrays else {}
         """The learned tags in their usual spellings, commonest first, and how many documents had each."""
         self.tag_model = TagModel.read(arrays, len(self.tags)) if self.tags and "habit_language" in arrays else None
@@ -84,11 +85,12 @@ class Profile:
             digest.update(f"{name}{array.shape}".encode() + array.tobytes())
         return digest.hexdigest()
 
-    def mask_boilerplate(self, batch: Batch) -> None:
-        """Keep the batch's footers and placeholders out of every phrase."""
-        if len(self._boilerplate) and len(found := boilerplate_tokens(batch.tokens, self._boilerplate_slots)):
-            batch.mask(found)
+    def valuer(self, language: str, synonyms: Mapping[str, Sequence[str]] | None = None) -> Valuer:
+        """Gives values as this collection spells them."""
+        tags = self.tags if self.tag_model and self.tag_model.language == language else ()
+        return Valuer(language, self.spellings.get(language), synonyms, tags)
 
-    @cached_property
-    def _boilerplate_slots(self) -> Array:
-        return slots_of(self._boilerplate)[0]
+    def mask_boilerplate(self, batch: Batch) -> None:
+        """Keep the batch's footers, headings and placeholders out of every phrase."""
+        if len(found := self.boilerplate.tokens_in(batch)):
+            batch.mask(found)

@@ -27,9 +27,9 @@ class ValueCounts(Struct):
     exact: bool = True
 
 
-def commonest(search: Search, field: str, size: int, include: str | None = None) -> ValueCounts:
+def commonest(search: Search, field: str, size: int, include: str | list[str] | None = None) -> ValueCounts:
     """The values in most documents. The shards are asked for more until the error bounds prove the list right."""
-    terms = {"field": field, "size": size + _RUNNERS_UP, "show_term_doc_count_error": True}
+    terms: dict[str, Any] = {"field": field, "size": size + _RUNNERS_UP, "show_term_doc_count_error": True}
     if include is not None:
         terms["include"] = include
     shard_size = _FIRST_SHARD_SIZE + 2 * size

@@ -27,6 +27,8 @@ def spellings(source: Mapping[str, Any], layout: Layout) -> dict[str, str]:
 
 def usual_spelling(value: str, texts: Iterable[str]) -> str:
     """The commonest of the texts that spell this value out; an acronym or a synonym would hide what it is."""
+    if value != value.lower() and not value.split(" ")[0].isupper():
+        return value  # Only a curated name has such capitals.
     letters = _letters(value)
     votes = Counter(
         text for text in texts if (spelt := _letters(text))[:2] == letters[:2] and 2 * len(spelt) > len(letters)

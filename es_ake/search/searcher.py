@@ -1,7 +1,8 @@
 """The Python API for searching and faceting."""
 
 import unicodedata
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from typing import Any
 
 from msgspec import Struct, structs
@@ -13,7 +14,7 @@ from es_ake.search.excerpts import Excerpt, Highlighter
 from es_ake.search.labels import Labels, spellings
 from es_ake.search.layout import Layout
 from es_ake.search.query import Query, QueryError, as_dsl, prefix_pattern, sendable
-from es_ake.search.spellings import Speller
+from es_ake.search.spellings import Speller, key_pattern
 from es_ake.settings import context_key
 
 FACETS = ("keywords", "context", "concepts", "language")
@@ -21,6 +22,7 @@ DEEPEST_HIT = 10_000
 """How far servers page by default."""
 _MOST_BUCKETS = 10_000
 _MOST_SEEN = 1000
+_LONGEST_PATTERN = 1000
 _TITLE_LENGTH = 200
 _EXCERPT_LENGTH = 190
 
@@ -76,7 +78,7 @@ class Searcher:
         self._cluster = connect(cluster)
         self.layout = Layout.read(self._cluster, index, fields)
         self.labels = Labels(self._cluster, index, self.layout)
-        self._speller = Speller(self._cluster, index, self.layout)
+        self.speller = Speller(self._cluster, index, self.layout)
         self._seen: set[tuple[str, str]] = set()
 
     def search(self, query: str | Query = "", size: int = 10, page: int = 1) -> Hits:
@@ -111,16 +113,24 @@ class Searcher:
         return self.typical(Query(keywords=[keyword]), size)
 
     def suggest(self, prefix: str, query: str | Query = "", size: int = 10) -> Facet:
-        """The commonest keywords that start with `prefix`, among the documents of a query."""
+        """The commonest keywords in the documents of a query that start with `prefix`, or have an alias that does."""
         field, documents = self.layout.field("keywords"), self._dsl(self.resolved(query))
-        tried = set()
-        for pattern in map(prefix_pattern, self._speller.values(sendable(prefix).lstrip())):
+        prefix, tried = sendable(prefix).lstrip(), set()
+        for pattern in map(prefix_pattern, self.speller.values(prefix)):
             if pattern in tried:
                 continue
             tried.add(pattern)
             search = self._within({"bool": {"filter": [documents, {"regexp": {field: pattern}}]}})
             if (counts := commonest(search, field, _checked(size), include=pattern)).by_value:
                 break
+        if aliased := [value for value in self.speller.aliased_values(prefix) if value not in counts.by_value]:
+            search = self._within({"bool": {"filter": [documents, {"terms": {field: aliased}}]}})
+            more = commonest(search, field, size, include=aliased)
+            best = sorted((counts.by_value | more.by_value).items(), key=lambda each: -each[1])[:size]
+            either = [{"regexp": {field: pattern}}, {"terms": {field: aliased}}]
+            search = self._within({"bool": {"filter": [documents, {"bool": {"should": either}}]}})
+            total = search({"size": 0, "track_total_hits": True})["hits"]["total"]["value"]
+            counts = ValueCounts(dict(best), total, counts.exact and more.exact)
         return self._facet(counts)
 
     def resolved(self, query: str | Query) -> Query:
@@ -129,29 +139,41 @@ class Searcher:
         return structs.replace(
             query,
             text=unicodedata.normalize("NFC", sendable(query.text).strip()),
-            keywords=self._values("keywords", query.keywords, self._speller.filter_values),
+            keywords=self._values("keywords", query.keywords, self._keyword_values),
             contexts=self._values("context", query.contexts, lambda typed: (typed, context_key(typed))),
             concepts=tuple(map(sendable, query.concepts)),
         )
 
+    def value_of(self, phrase: str, language: str | None = None) -> str:
+        """The value that a filter for a phrase uses or, if no document has one, the value that it would be given."""
+        phrase = sendable(phrase)
+        held = next((value for value in self._keyword_values(phrase) if self._exists("keywords", value)), None)
+        return held or self.speller.valuer(language or self.speller.languages[0]).value(phrase)
+
+    def _keyword_values(self, typed: str) -> Iterator[str]:
+        yield from self.speller.filter_values(typed)
+        if typed.isascii() and len(pattern := key_pattern(typed)) <= _LONGEST_PATTERN:
+            field = self.layout.field("keywords")
+            yield from commonest(self._within({"regexp": {field: pattern}}), field, 1, include=pattern).by_value
+
     def _values(self, role: str, typed: Sequence[str], spell: Callable[[str], Iterable[str]]) -> tuple[str, ...]:
         """For each filter, the first spelling that some document has. So a value always stands for itself."""
-
-        def exists(value: str) -> bool:
-            if (role, value) in self._seen:
-                return True
-            search = self._within({"term": {self.layout.field(role): value}})
-            if found := bool(search({"size": 0, "track_total_hits": 1})["hits"]["total"]["value"]):
-                self._seen = {(role, value), *(self._seen if len(self._seen) < _MOST_SEEN else ())}
-            return found
-
+        exists = partial(self._exists, role)
         return tuple(next(filter(exists, spell(text)), text) for text in map(sendable, typed))
+
+    def _exists(self, role: str, value: str) -> bool:
+        if (role, value) in self._seen:
+            return True
+        search = self._within({"term": {self.layout.field(role): value}})
+        if found := bool(search({"size": 0, "track_total_hits": 1})["hits"]["total"]["value"]):
+            self._seen = {(role, value), *(self._seen if len(self._seen) < _MOST_SEEN else ())}
+        return found
 
     def _dsl(self, query: Query) -> dict[str, Any]:
         return as_dsl(query, self.layout, self._text_values(query))
 
     def _text_values(self, query: Query) -> list[str]:
-        return list(dict.fromkeys(self._speller.values(query.text))) if query.text else []
+        return list(dict.fromkeys(self.speller.values(query.text))) if query.text else []
 
     def _within(self, dsl: dict[str, Any]) -> Search:
         # Replicas order tied hits differently, so every page comes from the same copies.

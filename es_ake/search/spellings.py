@@ -1,17 +1,56 @@
 """From what a user types to the values that it may stand for, in the languages of an index."""
 
+import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from es_ake.cluster.connection.transport import Cluster
+from es_ake.cluster.state import Job, State, StoredProfile, remembered_job
 from es_ake.files import field_parts
 from es_ake.search.excerpts import Highlighter
 from es_ake.search.layout import Layout
+
+if TYPE_CHECKING:
+    from es_ake.text.spellings import Spellings
+    from es_ake.text.values import Valuer
 
 # These fold plurals. Each also folds spaces and letter forms as every other language does.
 _FOLDING_LANGUAGES = ("en", "fr", "es", "pt", "de")
 _SAMPLE = {"size": 30, "terminate_after": 50_000, "track_total_hits": False}
 _SAMPLE_CHARS = 1000
+_KEPT_SECONDS = 300
+_SHORTEST_ALIAS_PREFIX = 2
+_MAX_ALIASES = 200
+
+
+class IndexValues:
+    """How an index was told to write its values: its curated synonyms and its profile's spellings."""
+
+    def __init__(self, cluster: Cluster, index: str) -> None:
+        self._cluster, self._job = cluster, remembered_job(cluster, index) or Job()
+        self._synonyms = self._job.extract.get("curation", {}).get("synonyms", {})
+        self._valuers: dict[str, Valuer] = {}
+        self.since = time.monotonic()
+
+    def valuer(self, language: str) -> "Valuer":
+        from es_ake.text.values import Valuer
+
+        if language not in self._valuers:
+            self._valuers[language] = Valuer(language, self._spellings.get(language), self._synonyms)
+        return self._valuers[language]
+
+    @cached_property
+    def _spellings(self) -> "Spellings":
+        from es_ake.numeric.npz import Arrays
+        from es_ake.text.spellings import LARGEST_PROFILE, read_spellings
+
+        stored = State(self._cluster).get(StoredProfile, self._job.profile) if self._job.profile else None
+        try:
+            return read_spellings(Arrays.from_bytes(stored.data, LARGEST_PROFILE)) if stored else {}
+        except ValueError:  # The worker reports a damaged profile. Searching can do without it.
+            return {}
 
 
 class Speller:
@@ -19,21 +58,11 @@ class Speller:
 
     def __init__(self, cluster: Cluster, index: str, layout: Layout) -> None:
         self._cluster, self._index, self._layout = cluster, index, layout
-        self._languages: list[str] = []
+        self._index_values: IndexValues | None = None
 
-    def values(self, typed: str) -> Iterator[str]:
-        """As typed, in lower case, and as each language of the index would write it."""
-        yield typed
-        yield typed.strip().lower()
-        self._languages = self._languages or self._sampled_languages()
-        yield from _folded(typed, self._languages)
-
-    def filter_values(self, typed: str) -> Iterator[str]:
-        """Then also in languages that the sample may have missed. For use only until one is found in the index."""
-        yield from self.values(typed)
-        yield from _folded(typed, _FOLDING_LANGUAGES)
-
-    def _sampled_languages(self) -> list[str]:
+    @cached_property
+    def languages(self) -> list[str]:
+        """Those of a sample of the documents, commonest first."""
         from es_ake.text.languages.detection import detect
 
         fields, plain = self._layout.texts, Highlighter("", ())
@@ -42,11 +71,48 @@ class Speller:
         texts = (plain.excerpt(field_parts(hit.get("_source", {}), fields), _SAMPLE_CHARS).text for hit in hits["hits"])
         return [code for code, _ in Counter(map(detect, filter(None, texts))).most_common()] or ["en"]
 
+    def valuer(self, language: str) -> "Valuer":
+        """As the worker has it, but for a tag model's tags."""
+        if self._index_values is None or time.monotonic() - self._index_values.since > _KEPT_SECONDS:
+            self._index_values = IndexValues(self._cluster, self._index)
+        return self._index_values.valuer(language)
 
-def _folded(typed: str, languages: Sequence[str]) -> Iterator[str]:
-    from es_ake.text.keys import facet_value
+    def values(self, typed: str) -> Iterator[str]:
+        """As typed, in lower case, and as each language of the index would write it."""
+        yield typed
+        yield typed.strip().lower()
+        yield from self._folded(typed.strip(), self.languages)
 
-    if len(languages) > 1 and any(letter.isalpha() and not letter.isascii() for letter in typed):
-        # English drops accents, and would take "marchés" for "march".
-        languages = [code for code in languages if code != "en"]
-    return filter(None, (facet_value(typed, code) for code in languages))
+    def filter_values(self, typed: str) -> Iterator[str]:
+        """Then also in languages that the sample may have missed. For use only until one is found in the index."""
+        yield from self.values(typed)
+        yield from self._folded(typed.strip(), _FOLDING_LANGUAGES)
+
+    def aliased_values(self, prefix: str) -> list[str]:
+        """The values that have another name which starts so."""
+        if len(prefix) < _SHORTEST_ALIAS_PREFIX:
+            return []
+        aliases = (alias for code in self.languages for alias in self.valuer(code).aliases())
+        lower = prefix.lower()
+        return list(dict.fromkeys(value for name, value in aliases if name.lower().startswith(lower)))[:_MAX_ALIASES]
+
+    def _folded(self, typed: str, languages: Sequence[str]) -> Iterator[str]:
+        if len(languages) > 1 and any(letter.isalpha() and not letter.isascii() for letter in typed):
+            # English drops accents, and would take "marchés" for "march".
+            languages = [code for code in languages if code != "en"]
+        for valuer in map(self.valuer, languages):
+            yield from filter(None, (valuer.value(typed), valuer.value(typed, True)))
+            if typed.isalpha():
+                # People type an acronym in small letters.
+                yield from filter(None, [valuer.value(typed.upper())])
+
+
+def key_pattern(typed: str) -> str:
+    """A Lucene regular expression for the values that have the English key of a phrase, however they are spaced.
+
+    The first release made its values from keys, so this finds `sm` for "SMS" on an index that it enriched.
+    """
+    from es_ake.text.keys import term_key
+
+    pieces = ['"' + piece + '"' for piece in term_key(typed).split(" ")]
+    return "(\\'?s)?[ \\-]?".join(pieces) + ("s?" if len(pieces) > 1 else "")

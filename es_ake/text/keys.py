@@ -33,11 +33,6 @@ def term_keys(phrases: Iterable[str], language: str = "en") -> Iterator[str]:
     return map(normaliser_for(language).key, phrases)
 
 
-def key_value(key: str, language: str = "en") -> str:
-    """The readable form of a key."""
-    return normaliser_for(language).value(key)
-
-
 def facet_value(phrase: str, language: str = "en") -> str:
-    """The `Keyword.value` that a phrase gets."""
-    return key_value(term_key(phrase, language), language)
+    """The value of a phrase that is read alone, with no profile or curation."""
+    return normaliser_for(language).value(phrase)

@@ -21,7 +21,7 @@ PADDING = "\n" * 4
 
 _SHORTEST_WRAPPED_LINE = 28
 _DOT, _COMMA, _HYPHEN, _APOSTROPHE, _SLASH, _AMPERSAND, _UNDERSCORE, _PLUS, _HASH, _AT, _COLON = map(ord, ".,-'/&_+#@:")
-_EQUALS, _BACKSLASH = map(ord, "=\\")
+_EQUALS, _BACKSLASH, _OPEN_SQUARE, _CLOSE_SQUARE = map(ord, "=\\[]")
 _D, _E, _L, _M, _N, _R, _S, _T, _V, _W = map(ord, "delmnrstvw")
 _SENTENCE_ENDS = tuple(map(ord, ".!?。！？"))
 _TO_LOWER = 0x20
@@ -140,6 +140,12 @@ def _joins(chars: Array, kinds: Array, piece_start: int, at: int) -> bool:
         return bool(before == after if before == DIGIT or after == DIGIT else not opens_sentence)
     if char == _COMMA:
         return bool(before == DIGIT and after == DIGIT)
+    if char == _OPEN_SQUARE:
+        # A locant within a chemical name: benz[a]anthracene, calix[4]arene.
+        close = at + (2 if chars[at + 2] == _CLOSE_SQUARE else 3)
+        return bool(before == LOWER and chars[close] == _CLOSE_SQUARE and kinds[close + 1] == LOWER)
+    if char == _CLOSE_SQUARE:
+        return bool(chars[piece_start - 1] == _OPEN_SQUARE and kinds[piece_start - 2] == LOWER and after == LOWER)
     if char == _AMPERSAND:
         return bool(at - piece_start <= 3 and (before == after == UPPER or kinds[at + 2] < DIGIT))
     if char == _SLASH:

@@ -50,3 +50,35 @@ def test_copies_of_a_document_keep_their_keywords():
 
 def test_a_few_documents_are_not_enough_to_judge_by():
     assert learn_profile(stories(20), Extractor()) is None
+
+
+@pytest.mark.parametrize(
+    ("template", "word"),
+    [
+        ("Price Match ✓ Gift Wrap ✓. {}", "gift"),
+        ("## Method\n\n{}\n\n## Serving Suggestions\n\nEat it.", "suggestion"),
+        ("{} Ask <EMPLOYER> about it.", "employer"),
+        ("{}\nFabric: linen, Care Label: none", "label"),
+        ("(Cheering) {}", "cheering"),
+    ],
+)
+def test_short_boilerplate_yields_no_keywords(template, word):
+    documents = [template.format(story) if n % 3 == 0 else story for n, story in enumerate(stories(90))]
+    found = values(documents)
+    assert all(found)
+    assert not [line for line in found if word in line]
+
+
+def test_the_value_after_a_label_stays():
+    found = values([f"{story}\nFabric: linen" if n % 3 == 0 else story for n, story in enumerate(stories(90))])
+    assert sum("linen" in line for line in found) == 30
+
+
+def test_a_common_title_that_is_the_subject_stays():
+    documents = [f"Asthma\n\n{story[:-1]} for asthma." if n < 10 else story for n, story in enumerate(stories(90))]
+    assert not learn_profile(documents, Extractor()).boilerplate.examples
+
+
+def test_the_profile_has_examples_of_its_boilerplate():
+    documents = [f"Staff Pick\n\n{story}" if n % 2 else story for n, story in enumerate(stories(100))]
+    assert learn_profile(documents, Extractor()).boilerplate.examples == {"Staff Pick": 0.5}

@@ -17,7 +17,7 @@ from tests.text.columns import read
         ("query optimization", ["query optimisation"]),
         ("alzheimer's disease", ["Alzheimer’s Disease", "alzheimers disease", "Alzheimer disease"]),
         ("dataset", ["data sets", "data-set", "Datasets"]),
-        ("multiagent system", ["multi-agent systems", "multi agent system"]),
+        ("multi-agent system", ["multiagent systems", "multi agent system"]),
         ("covid-19", ["COVID-19", "Covid 19"]),
         ("email", ["E-mails"]),
         ("child", ["children"]),

@@ -7,6 +7,11 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from es_ake.text.languages.base import Language, Normaliser
 
+CASE_LANGUAGES = frozenset("cs el et eu fi hu hy lt pl ru sr tr uk".split())
+"""Those whose nouns have case endings that keys do not fold."""
+CLITIC_LANGUAGES = frozenset(["ar", "az", "tr"])
+"""Those whose `Normaliser.trimmed` can take something off."""
+
 _LANGUAGES = {
     "en": "english.language:English",
     "de": "european:German",
@@ -18,7 +23,10 @@ _LANGUAGES = {
 }
 _NORMALISERS = {
     "en": "english.normaliser:EnglishNormaliser",
+    "ar": "script_normalisers:ArabicNormaliser",
     "de": "normalisers:InflectedNormaliser",
+    "ja": "script_normalisers:JapaneseNormaliser",
+    **dict.fromkeys(["az", "tr"], "script_normalisers:TurkishNormaliser"),
     **dict.fromkeys(["es", "fr", "pt"], "normalisers:RomanceNormaliser"),
 }
 

@@ -23,8 +23,11 @@ class Normaliser(Protocol):
     def key(self, phrase: str) -> str:
         """The key of a word or phrase; empty if it has no word."""
 
-    def value(self, key: str) -> str:
-        """The readable form of a key."""
+    def value(self, wording: str, has_names: bool = False) -> str:
+        """The facet value of a wording. With `has_names`, its text shows that its capitals are those of names."""
+
+    def trimmed(self, wording: str) -> tuple[int, int]:
+        """The span of a wording without the function words that are written solid with it."""
 
 
 class Language(words.Describer, Protocol):

@@ -10,7 +10,8 @@ from es_ake.text.languages import word_classes as wc
 from es_ake.text.languages.generic import GenericLanguage
 from es_ake.text.languages.segmentation import tokenise_edited
 
-_VERB_ENDINGS = ("다", "요", "며", "는", "면서", "지만")
+_VERB_ENDINGS = ("다", "요", "며", "는", "면서", "지만", "해서", "어서", "아서")
+_ONE_SYLLABLE_VERB = re.compile(r"\w고").fullmatch
 
 
 class Korean(GenericLanguage):
@@ -32,4 +33,5 @@ class Korean(GenericLanguage):
         word_class, zipf = super().look_up(word, key)
         if word in self.lexicon.classes["particles"]:
             return wc.FUNCTION, zipf
-        return wc.VERB if word_class == wc.UNKNOWN and not zipf and word.endswith(_VERB_ENDINGS) else word_class, zipf
+        looks_like_verb = word.endswith(_VERB_ENDINGS) or _ONE_SYLLABLE_VERB(word)
+        return wc.VERB if word_class == wc.UNKNOWN and not zipf and looks_like_verb else word_class, zipf

@@ -25,6 +25,7 @@ _DOTTED_INITIALS = regex.compile(r"(?:\p{L}\.)+\p{L}")
 _PLAIN_FORMS = {"’": "'", "ʼ": "'", "–": "-", "\u0e4d\u0e32": "\u0e33", "\u0ecd\u0eb2": "\u0eb3", "i\u0307": "i"}
 _SHORTEST_KNOWN_ENDING = 4
 _LONGEST_KNOWN_ENDING = 24
+_INFLECTING_CLASSES = (wc.NOUN, wc.ADJECTIVE, wc.PARTICIPLE, wc.MOSTLY_NOUN)
 # How much commoner than its singular, in Zipf units, a plural must be for a value to use it.
 _PLURAL_HEAD = 0.6
 _PLURAL_COMPLEMENT = 0.0
@@ -66,10 +67,15 @@ class GenericNormaliser:
     def _base(self, word: str) -> str:
         return word
 
-    def value(self, key: str) -> str:
-        """The readable form of a key."""
-        if _IS_ALL_HAN(solid := key.replace(" ", "")):
-            return solid
+    def trimmed(self, wording: str) -> tuple[int, int]:
+        """Most languages write nothing solid with a phrase."""
+        return 0, len(wording)
+
+    def value(self, wording: str, has_names: bool = False) -> str:
+        """The value of a wording."""
+        key = self.key(wording)
+        if not key or _IS_ALL_HAN(key.replace(" ", "")):
+            return key.replace(" ", "")
         value, *words = self._inflected(key.split(" "))
         for word in words:
             is_solid = value[-1] == "'" or _IS_UNSPACED(value[-1]) or _IS_UNSPACED(word)
@@ -95,11 +101,16 @@ class RomanceNormaliser(InflectedNormaliser):
 
     def _inflected(self, words: list[str]) -> list[str]:
         inflected: list[str] = []
-        for before, group in self._groups(words):
+        for before, group in self._groups(list(map(self._singular, words))):
             if self._is_plural(" ".join(group).replace("-", " "), before):
                 group = ["-".join(map(self.lexicon.plural, word.split("-"))) for word in group]
             inflected += [before, *group] if before else group
         return inflected
+
+    def _singular(self, word: str) -> str:
+        """Keys miss a rare plural of a listed word."""
+        is_missed = word.endswith("s") and len(word) > _SHORTEST_KNOWN_ENDING + 1 and word not in self.lexicon
+        return word[:-1] if is_missed and self.lexicon.word_class(word[:-1]) in _INFLECTING_CLASSES else word
 
     def _groups(self, words: list[str]) -> Iterator[tuple[str, list[str]]]:
         """The runs of words that agree in number, each with the function word before it."""

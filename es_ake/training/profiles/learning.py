@@ -18,8 +18,9 @@ from es_ake.results import PART_SEPARATOR, Document
 from es_ake.settings import ExtractorSettings
 from es_ake.text.keys import term_key
 from es_ake.training.examples import Labelled
+from es_ake.training.profiles.boilerplate import MIN_DOCUMENTS
 from es_ake.training.profiles.trainer import ProfileTrainer
-from es_ake.training.profiles.untagged import MIN_DOCUMENTS, learn_profile
+from es_ake.training.profiles.untagged import learn_profile
 
 log = logging.getLogger(__name__)
 

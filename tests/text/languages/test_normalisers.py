@@ -9,7 +9,7 @@ from es_ake.candidates.phrases import find_phrases
 from es_ake.candidates.table import Candidates
 from es_ake.pipeline.reading import Reader
 from es_ake.text.batch import read_batch
-from es_ake.text.keys import facet_value, key_value, term_key
+from es_ake.text.keys import facet_value, term_key
 
 WORDS = {
     "fr": "l' d’ de la des réseaux Réseau sociaux États-Unis eau qu'il COVID-19 C++ à 3 . , œuvres",
@@ -74,4 +74,4 @@ def test_keys_from_tokens_are_the_keys_of_vocabularies(language, data):
     # Spellings that differ only in their spaces are one phrase, whose key is that of the first.
     for key, wording, count in zip(shortlist.keys, wordings, phrases.records["count"], strict=True):
         assert count > 1 or key == term_key(wording, language)
-        assert term_key(key_value(key, language), language) == key
+        assert facet_value(value := facet_value(wording, language), language) == value

@@ -18,6 +18,7 @@ _GERUND = TAGS.index("VBG")
 # Shares of a word's senses, out of 255.
 _SOMETIMES = 40
 _OFTEN = 110
+_LONGEST_PARTICLES = 2
 
 
 @kernel
@@ -53,6 +54,8 @@ def assign_pos(
         for token in range(start, end):
             word = words[word_ids[token]]
             part, flags = int(word.pos), word.flags & telling
+            if flags & wf.FOREIGN and not flags & wf.FUNCTION and _is_particle(words, word_ids, breaks, token, start):
+                part = pos.NAME if _is_within_name(words, word_ids, token, start) else part
             if part == BY_TAG:
                 part = _content_pos(parts[token], flags, tags[token])
             elif part == pos.A and flags & wf.CAPITALISED and previous <= pos.NAME and has_lower_case:
@@ -68,6 +71,10 @@ def assign_pos(
             phrase_flags[token] = _phrase_flags(
                 parts[token], word.flags & telling, lexical_attrs[word.last_row], following
             )
+            if word.flags & wf.FOREIGN and parts[token] == pos.NAME and _is_within_name(words, word_ids, token, start):
+                phrase_flags[token] &= (
+                    CONTINUES if _is_particle(words, word_ids, breaks, token, start) else pos.ANYWHERE
+                )
         start = end
     return parts, phrase_flags
 
@@ -78,13 +85,38 @@ def _sentence_at(words: Array, word_ids: Array, breaks: Array, start: int) -> tu
     end, foreign, native, lower_case, capitals = start, 0, 0, 0, 0
     while end < len(word_ids) and (end == start or not breaks[end]):
         word = words[word_ids[end]]
-        foreign += word.flags & wf.FOREIGN != 0
+        foreign += word.flags & wf.FOREIGN != 0 and not _is_particle(words, word_ids, breaks, end, start)
         native += word.flags & (wf.FUNCTION | wf.FOREIGN | wf.ONE_LETTER) == wf.FUNCTION
         lower_case += word.pos == BY_TAG and not word.flags & wf.CAPITALISED
         capitals += word.flags & wf.ALL_CAPITALS != 0
         end += 1
     is_foreign = is_foreign_sentence(foreign, native)
     return end, is_foreign, lower_case > 0, capitals > 2 and not lower_case
+
+
+@inlined
+def _is_particle(words: Array, word_ids: Array, breaks: Array, token: int, start: int) -> bool:
+    """Whether a foreign function word leads into a name: "Rio de Janeiro", "van der Waals".
+
+    One alone does so only after a capital, since that is also how a German article stands before its noun.
+    """
+    following = token + 1
+    while following < len(word_ids) and following - token < _LONGEST_PARTICLES and not breaks[following]:
+        if not words[word_ids[following]].flags & wf.FOREIGN:
+            break
+        following += 1
+    if following == len(word_ids) or breaks[following] or not words[word_ids[following]].flags & wf.CAPITALISED:
+        return False
+    return following - token > 1 or _is_within_name(words, word_ids, token, start)
+
+
+@inlined
+def _is_within_name(words: Array, word_ids: Array, token: int, start: int) -> bool:
+    """Whether a capitalised content word stands before this foreign function word, or before its run."""
+    before = token - 1
+    if before > start and words[word_ids[before]].flags & wf.FOREIGN:
+        before -= 1
+    return before >= start and words[word_ids[before]].flags & (wf.CAPITALISED | wf.FUNCTION) == wf.CAPITALISED
 
 
 @inlined

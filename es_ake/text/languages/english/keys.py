@@ -26,7 +26,7 @@ def word_key(word: str) -> str:
         if word.replace("-", "").isalnum():
             return " ".join([_piece_key(piece) for piece in word.split("-") if piece])
     else:
-        word = _without_accents(word).replace("’", "'")
+        word = without_accents(word).replace("’", "'")
     pieces = _PIECE.findall(_POSSESSIVE.sub("", word).replace("'", ""))
     return " ".join(_piece_key(_undotted(piece)) if piece != "&" else "and" for piece in pieces)
 
@@ -34,7 +34,8 @@ def word_key(word: str) -> str:
 _remembered_word_key = lru_cache(maxsize=1 << 17)(word_key)
 
 
-def _without_accents(word: str) -> str:
+def without_accents(word: str) -> str:
+    """A word in plain Latin letters."""
     return unicodedata.normalize("NFC", _LATIN_ACCENTS.sub("", unicodedata.normalize("NFKD", word)))
 
 
