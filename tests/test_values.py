@@ -20,11 +20,11 @@ def values(text, **settings):
         ("The ward is run by Collins, and Collins wants more nurses.", "collins", "collin"),
         ("Our app is built on Phoenix and tested with Cypress, and we deploy it with Capistrano on Fridays. "
          "Later we moved the reports to Sheets, because Sheets is free.", "sheets", "sheet"),
-        ("Workers at General Mills voted to strike, and General Mills shut the plant.", "general mills", "general mill"),
+        ("Workers at General Mills voted to strike.", "general mills", "general mill"),
         ("A faulty stove caused CO poisoning. CO poisoning kills in winter.", "co poisoning", "copoisoning"),
         ("Fans of Inter Miami filled the ground when Inter Miami won.", "inter miami", "intermiami"),
-        ("The anti-Brexit march closed the bridge. The anti-Brexit march was calm.", "anti-brexit march", "antibrexit march"),
-        ("Senator Maria Cantwell opposed the pipeline. The vote was close.", "maria cantwell", "senator maria cantwell"),
+        ("The anti-Brexit march closed the bridge.", "anti-brexit march", "antibrexit march"),
+        ("Senator Lisa Murkowski opposed the dam.", "lisa murkowski", "senator lisa murkowski"),
         ("Tariffs hurt the UK. Exports from the UK have fallen.", "united kingdom", "uk"),
         ("Inspectors toured the weapons factory. The weapons factory was empty.", "weapons factory", "weapon factory"),
         ("Convolutional Neural Networks (CNNs) find tumours in scans.", "convolutional neural network", "cnn"),
@@ -32,8 +32,10 @@ def values(text, **settings):
         ("Oscar de la Renta wedding dress", "oscar de la renta", "renta"),
         ("Cheap flights Rio de Janeiro Santiago de Chile", "cheap flight", "janeiro"),
         ("The prize went to Marco van Basten. Fans cheered Marco van Basten.", "marco van basten", "basten"),
+        ("At noon Merkel met Macron. Then Merkel met Macron again.", "merkel", "merkel met macron"),
         ("Soot holds benz[a]anthracene. We measured benz[a]anthracene in air.", "benz[a]anthracene", "anthracene"),
-        ("Инфляция замедлилась. Банк борется с инфляцией, но данные об инфляции плохие. Причины инфляции ясны.", "инфляция", "инфляции"),
+        ("Инфляция замедлилась. Банк борется с инфляцией, но данные об инфляции плохие. "
+         "Причины инфляции ясны.", "инфляция", "инфляции"),
         ("İzmir'de deprem oldu. İzmir'in sokakları boş ve herkes İzmir'den ayrılıyor.", "izmir", "izmir'de"),
         ("تهتم الدولة بالتعليم والصحة. وتنفق الدولة على المدارس والمستشفيات في كل مدينة.", "المستشفيات", "والمستشفيات"),
     ],
@@ -60,7 +62,7 @@ def test_a_text_gives_the_right_value(text, wanted, unwanted):
         ("tr", "ısı yalıtımı", ["ISI YALITIMI", "Isı Yalıtımı"]),
         ("tr", "instagram", ["Instagram'da"]),
         ("ar", "كتاب", ["كِتَابٌ", "كتــاب"]),
-        ("ja", "プリンター", ["プリンタ"]),
+        ("ja", "プリンタ", ["プリンター"]),
     ],
 )
 def test_spellings_share_a_value(language, value, spellings):

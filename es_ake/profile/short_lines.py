@@ -36,7 +36,8 @@ def short_lines(batch: Batch) -> Array:
 def echoed_lines(batch: Batch) -> Array:
     """The same with `echoed` filled in, and each only once a text."""
     lines = short_lines(batch)
-    return lines[_mark_echoes(batch.tokens, lines)]
+    firsts: Array = lines[_mark_echoes(batch.tokens, lines)]
+    return firsts
 
 
 def common_lines(lines: Sequence[Array], least_counts: Mapping[int, float]) -> Array:

@@ -1,10 +1,12 @@
 import csv
 import json
+import re
 
 import pytest
 
 from es_ake import Profile
 from es_ake.worker.planning.profiles import index_profile
+from tests.profile.test_boilerplate import stories
 from tests.tagged import RECORDS
 
 FIELDS = ("--field", "title", "--field", "text")
@@ -76,3 +78,16 @@ def test_an_index_keeps_its_profile_and_its_tags(es_ake, tagged, cluster, indice
     assert es_ake("learn", index, "--json", *url).lines[0]["tuned"]
     assert es_ake("enrich", index, "--workers", "1", *url).status == 0
     assert "agronomy and husbandry" in indices.sources(index)["sample-01"]["ake_keywords"]
+
+
+def test_the_report_and_index_profile_show_what_was_learned(es_ake, indices, server_url):
+    texts = [f"Staff Pick\n\n{story[:-1]} by a heat recovery unit (HRU)." for story in stories(60)]
+    index, url = indices.create([{"text": text} for text in texts]), ("--url", server_url)
+    assert "has no profile" in es_ake("index", "profile", index, *url).err
+    for command in (("learn", index, "--field", "text"), ("index", "profile", index)):
+        shown = es_ake(*command, *url).out
+        assert re.search(r"100% +Staff Pick", shown)
+        assert re.search(r"heat recovery unit +HRU", shown)
+    assert {"text": "Staff Pick", "share": 1.0} in es_ake("index", "profile", index, "--json", *url).lines[0][
+        "boilerplate"
+    ]

@@ -3,13 +3,14 @@
 import re
 import unicodedata
 
+from es_ake.text.languages.english.lexicon import english
 from es_ake.text.languages.normalisers import GenericNormaliser
 
 _ARABIC_MARKS = re.compile("[\u0640\u064b-\u0652\u0670]")
 # A conjunction or preposition before the article. The words that only seem to have one are of three roots.
 _ARABIC_CLITICS = re.compile(r"(?!والد(?:ة|ته|تها|ه|ها|ان|ين)?\b|بالغ(?:ة|ين|ون)?\b|بالون)(?:[وف]ب?|ب)(?=ال\w{3})")
 _TURKISH_SUFFIX = re.compile(r"(?<=\w\w)['’](?=[^\W\dA-Z])")
-_TURKISH_LETTERS = frozenset("çğıöşüÇĞİÖŞÜ")
+_FOREIGN_ZIPF = 3.2
 _KATAKANA_WORD = re.compile("[ァ-ヺ][ァ-ヺー]{2,}")
 _LONG_VOWEL = "ー"
 _SHORTEST_KATAKANA = 3
@@ -41,9 +42,9 @@ class TurkishNormaliser(GenericNormaliser):
 
     def _dotless(self, word: str) -> str:
         """A foreign word, such as "IBM" or "Instagram", keeps its dot."""
-        dotless, zipf = word.replace("I", "ı"), self.lexicon.zipf
-        is_turkish = not _TURKISH_LETTERS.isdisjoint(word) or zipf(dotless.lower()) > zipf(word.lower())
-        return dotless if is_turkish else word
+        dotless = word.replace("I", "ı")
+        is_foreign = english().zipf(word.lower()) > max(_FOREIGN_ZIPF, self.lexicon.zipf(dotless.lower()))
+        return word if is_foreign else dotless
 
 
 class JapaneseNormaliser(GenericNormaliser):

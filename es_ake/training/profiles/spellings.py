@@ -107,7 +107,8 @@ def _acronyms(counted: Counted, value_of: Callable[[Wording], str], documents: C
     for wording, count in counted.wordings.items():
         uses[wording.text.removesuffix("s")] += count
     written = {wording.text for wording in counted.wordings} | {acronym for acronym, _ in counted.definitions}
-    key, aliases = normaliser_for(language).key, {}
+    key = normaliser_for(language).key
+    aliases: Aliases = {}
     for acronym, long_forms in meanings.items():
         usual = max(long_forms, key=lambda form: (long_forms[form], documents[form], form))
         alike = [form for form in long_forms if key(form).replace(" ", "") == key(usual).replace(" ", "")]

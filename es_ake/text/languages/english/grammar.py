@@ -54,9 +54,9 @@ def assign_pos(
         for token in range(start, end):
             word = words[word_ids[token]]
             part, flags = int(word.pos), word.flags & telling
-            if flags & wf.FOREIGN and not flags & wf.FUNCTION and _is_particle(words, word_ids, breaks, token, start):
-                part = pos.NAME if _is_within_name(words, word_ids, token, start) else part
-            if part == BY_TAG:
+            if flags & wf.FOREIGN and _joins_names(words, lexical_attrs, word_ids, breaks, token, start):
+                part = pos.NAME
+            elif part == BY_TAG:
                 part = _content_pos(parts[token], flags, tags[token])
             elif part == pos.A and flags & wf.CAPITALISED and previous <= pos.NAME and has_lower_case:
                 part = pos.NAME  # vitamin A
@@ -71,10 +71,13 @@ def assign_pos(
             phrase_flags[token] = _phrase_flags(
                 parts[token], word.flags & telling, lexical_attrs[word.last_row], following
             )
-            if word.flags & wf.FOREIGN and parts[token] == pos.NAME and _is_within_name(words, word_ids, token, start):
-                phrase_flags[token] &= (
-                    CONTINUES if _is_particle(words, word_ids, breaks, token, start) else pos.ANYWHERE
-                )
+        for token in range(start + 1, end - 1):
+            if words[word_ids[token]].flags & wf.FOREIGN and _joins_names(
+                words, lexical_attrs, word_ids, breaks, token, start
+            ):
+                phrase_flags[token - 1] &= ~(CLOSES | STANDS_ALONE)
+                phrase_flags[token] &= CONTINUES
+                phrase_flags[token + 1] &= ~(OPENS | STANDS_ALONE)
         start = end
     return parts, phrase_flags
 
@@ -108,6 +111,14 @@ def _is_particle(words: Array, word_ids: Array, breaks: Array, token: int, start
     if following == len(word_ids) or breaks[following] or not words[word_ids[following]].flags & wf.CAPITALISED:
         return False
     return following - token > 1 or _is_within_name(words, word_ids, token, start)
+
+
+@inlined
+def _joins_names(words: Array, lexical_attrs: Array, word_ids: Array, breaks: Array, token: int, start: int) -> bool:
+    """Whether a foreign function word is a particle with a part of the name on each side, and no English word."""
+    if words[word_ids[token]].flags & wf.FUNCTION or lexical_attrs[words[word_ids[token]].last_row, VERB_SHARE]:
+        return False  # "Obama met Putin"
+    return _is_within_name(words, word_ids, token, start) and _is_particle(words, word_ids, breaks, token, start)
 
 
 @inlined
