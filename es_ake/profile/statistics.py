@@ -20,14 +20,14 @@ class Statistics(NamedTuple):
     fingerprints: Array  # uint64 (documents), sorted
     hashes: Array  # uint64 (phrases)
     sums: Array  # float32 (phrases, SUMS)
-    style: Array  # float32
+    familiarity: Array  # float32 (1): the mean share of a document's chances that go to phrases that others have
     slots: Array  # uint64: with `positions`, the table that `slots_of` makes of the hashes
     positions: Array  # int32
 
     @classmethod
-    def of(cls, fingerprints: Array, hashes: Array, sums: Array, style: Array) -> Self:
+    def of(cls, fingerprints: Array, hashes: Array, sums: Array, familiarity: Array) -> Self:
         """Statistics that are ready for look-up."""
-        return cls(fingerprints, hashes, sums, style, *slots_of(hashes))
+        return cls(fingerprints, hashes, sums, familiarity, *slots_of(hashes))
 
 
 _STORED = Statistics._fields[:-2]
@@ -35,15 +35,20 @@ NO_STATISTICS = Statistics(
     np.zeros(0, np.uint64),
     np.zeros(0, np.uint64),
     np.zeros((0, len(SUMS)), np.float32),
-    np.zeros(0, np.float32),
+    np.zeros(1, np.float32),
     np.zeros(1, np.uint64),
     np.full(1, -1, np.int32),
 )
 
 
+def has_statistics(arrays: Arrays) -> bool:
+    """Whether they were learned at all. A profile of the first release has none."""
+    return "statistics_languages" in arrays
+
+
 def read_statistics(arrays: Arrays) -> dict[str, Statistics]:
-    """A profile's statistics by language, checked. Those of the first release have none."""
-    if "statistics_languages" not in arrays:
+    """A profile's statistics by language, checked."""
+    if not has_statistics(arrays):
         return {}
     return {code: _read(arrays, code) for code in unpack(arrays.checked("statistics_languages", np.uint8, None))}
 
@@ -54,7 +59,7 @@ def _read(arrays: Arrays, code: str) -> Statistics:
         arrays.checked(f"statistics_{code}_fingerprints", np.uint64, None),
         hashes,
         arrays.checked(f"statistics_{code}_sums", np.float32, len(hashes), len(SUMS)),
-        arrays.checked(f"statistics_{code}_style", np.float32, None),
+        arrays.checked(f"statistics_{code}_familiarity", np.float32, 1),
     )
 
 

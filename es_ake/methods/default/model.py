@@ -10,7 +10,7 @@ import msgspec
 import numpy as np
 
 from es_ake.errors import RefusedError
-from es_ake.methods.default.features.schema import FEATURES, FEATURES_WITHOUT_VECTORS, SURFACE_FEATURES
+from es_ake.methods.default.features.schema import COLUMN, FEATURES, FEATURES_WITHOUT_VECTORS, SURFACE_FEATURES, span
 from es_ake.numeric.mlp import Layers, layers_from_arrays, layers_to_arrays, rewired
 from es_ake.numeric.npz import DATA, Arrays
 
@@ -47,8 +47,6 @@ class Selection(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     drops_fragments: bool
     nesting_cost: float
     """These two are the Overlaps of its rankings."""
-    loose_words: bool = False
-    """Whether a repeated adjective or vague noun is a candidate by itself."""
     subject_bonus: float = 0.0
     """The most, in log-odds, that being a subject of the collection helps a phrase on to the shortlist."""
     factors: Factors | None = None
@@ -77,11 +75,13 @@ class RankerModel:
 
     @cached_property
     def wired(self) -> tuple[Layers, Layers]:
-        """The two networks for the columns that this release computes. Vectors are left out unless they are read."""
+        """The two networks for the columns that this release computes. Unread ones at the end are left out."""
         about = self.description
-        columns = FEATURES_WITHOUT_VECTORS if set(about.rank_features) <= set(FEATURES_WITHOUT_VECTORS) else FEATURES
+        width = max(len(FEATURES_WITHOUT_VECTORS), *(COLUMN.get(name, 0) + 1 for name in about.rank_features))
+        # The topic and the likenesses are worked out from the whole of the phrase's vector.
+        width = width if width == len(FEATURES_WITHOUT_VECTORS) else max(width, span("phrase")[1])
         screen = rewired(self.screen, about.screen_features, SURFACE_FEATURES)
-        return screen, rewired(self.rank, about.rank_features, columns)
+        return screen, rewired(self.rank, about.rank_features, FEATURES[:width])
 
     @classmethod
     def load(cls, path: Path) -> Self:

@@ -13,6 +13,7 @@ import numpy as np
 from es_ake.candidates.table import Candidates, LookUp, Matches
 from es_ake.errors import RefusedError
 from es_ake.methods.base import Overlaps, Ranking
+from es_ake.methods.default.features.collection import are_subjects
 from es_ake.methods.default.features.schema import GROUPS
 from es_ake.methods.default.heuristics import favour_whole_phrases
 from es_ake.methods.default.model import GENERATION, SIGNALS, RankerModel, model_for, shipped_models
@@ -101,9 +102,9 @@ class DefaultRanker:
 
     def rank(self, batch: Batch, match: LookUp, explain: bool) -> Ranking:
         """Score the phrases of each text."""
-        (shortlist, scores, explanation, overlaps), _ = self.assess(batch, match, explain)
+        ranking, _ = self.assess(batch, match, explain)
         least = self._model_for(batch.language.code).description.selection.min_score
-        return Ranking(shortlist, scores * (scores >= least), explanation, overlaps)
+        return ranking._replace(scores=ranking.scores * (ranking.scores >= least))
 
     def assess(self, batch: Batch, match: LookUp, explain: bool) -> tuple[Ranking, Array]:
         """A ranking that keeps even the lowest scores, and the FEATURES of its rows."""
@@ -115,10 +116,10 @@ class DefaultRanker:
         score, signal_columns = partial(_score, model, shortlist), signals(shortlist.matches, shortlist.bounds)
         scores = score(features, signal_columns)
         explanation = _explanation(score, shortlist, features, signal_columns) if explain else None
-        selection, hashes = model.description.selection, shortlist.phrases.records["hash"][shortlist.members]
-        scores *= positions_of(_table_of(selection.stock_phrases), hashes) < 0
+        if (selection := model.description.selection).stock_phrases:
+            scores *= positions_of(_table_of(selection.stock_phrases), shortlist.records["hash"].copy()) < 0
         overlaps = Overlaps(selection.drops_fragments, selection.nesting_cost)
-        return Ranking(shortlist, scores, explanation, overlaps), features
+        return Ranking(shortlist, scores, explanation, overlaps, are_subjects(features)), features
 
 
 def _score(model: RankerModel, shortlist: Candidates, features: Array, signal_columns: Array) -> Array:

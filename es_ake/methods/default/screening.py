@@ -24,8 +24,7 @@ _Sizes = tuple[int, int, int, int, float]
 
 def score_candidates(batch: Batch, model: RankerModel) -> Screened:
     """Every candidate of a batch, with its screening score."""
-    loose = model.description.selection.loose_words
-    described = describe_candidates(batch.tokens, batch.language.longest_phrase, loose)
+    described = describe_candidates(batch.tokens, batch.language.longest_phrase)
     scores = evaluate(model.wired[0], described.features).ravel()
     chances = _chances(scores)
     return Screened(described, scores, chances, weigh_families(batch.tokens, described, chances))

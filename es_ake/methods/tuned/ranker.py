@@ -20,6 +20,7 @@ from es_ake.methods.tuned.tag_index import TagIndex
 from es_ake.numeric.jit import Array, kernel
 from es_ake.numeric.mlp import evaluate, rewired
 from es_ake.numeric.ragged import best_first
+from es_ake.profile import Profile
 from es_ake.profile.tag_model import TagModel
 from es_ake.settings import ExtractorSettings
 from es_ake.text.batch import Batch, Tokens
@@ -48,11 +49,16 @@ class TunedRanker:
     """Scores phrases and tags by the chance that this collection's indexers would pick them."""
 
     def __init__(
-        self, settings: ExtractorSettings, tags: Mapping[str, int], tag_model: TagModel, thesauri: Sequence[Vocabulary]
+        self,
+        settings: ExtractorSettings,
+        profile: Profile,
+        tags: Mapping[str, int],
+        tag_model: TagModel,
+        thesauri: Sequence[Vocabulary],
     ) -> None:
-        self._default = DefaultRanker(settings, None)
+        self._default = DefaultRanker(settings, profile)
         # The network corrects the ranker that it was trained on, whichever is the default by now.
-        self._base = DefaultRanker(settings, None, shipped_models(tag_model.generation))
+        self._base = DefaultRanker(settings, profile, shipped_models(tag_model.generation))
         self._tags, self._tag_model, self._thesauri = tags, tag_model, thesauri
         try:
             self._layers = rewired(tag_model.network.layers, tag_model.network.inputs, INPUTS)

@@ -13,7 +13,7 @@ from es_ake.pipeline.reading import Reader
 from es_ake.profile import Profile
 from es_ake.profile.statistics import NO_STATISTICS, SUMS
 from es_ake.results import Document
-from es_ake.training.profiles.statistics import FAMILIAR_DOCUMENTS
+from es_ake.training.profiles.statistics import FAMILIAR_DOCUMENTS, shares_of
 
 SAMPLE_DOCUMENTS = 300
 _MIN_DOCUMENTS = 50
@@ -31,15 +31,14 @@ def has_drifted(profile: Profile, documents: Iterable[Document], reader: Reader)
     for _, _, batch in reader.read(documents):
         profile.mask_boilerplate(batch)
         statistics = profile.statistics.get(batch.language.code, NO_STATISTICS)
-        described, _, chances, _ = score_candidates(batch, model_for(batch.language.code, shipped_models(GENERATION)))
-        texts = texts_of(described.bounds)
-        rows = positions_of((statistics.slots, statistics.positions), described.phrases.records["hash"][described.members])
+        screened = score_candidates(batch, model_for(batch.language.code, shipped_models(GENERATION)))
+        phrases, members, bounds = screened.described[:3]
+        rows = positions_of((statistics.slots, statistics.positions), phrases.records["hash"][members])
         others = np.append(statistics.sums[:, SUMS.index("documents")], 0)[rows]
-        others -= in_sample(batch.tokens, statistics.fingerprints)[texts]
-        totals = np.bincount(texts, chances)
-        familiar += (chances / totals[texts])[others >= FAMILIAR_DOCUMENTS].sum()
-        read, tokens = read + int(np.count_nonzero(totals)), tokens + len(batch.tokens.pos)
+        others -= in_sample(batch.tokens, statistics.fingerprints)[texts_of(bounds)]
+        familiar += shares_of(screened)[others >= FAMILIAR_DOCUMENTS].sum()
+        read, tokens = read + int(np.count_nonzero(np.diff(bounds))), tokens + len(batch.tokens.pos)
         if tokens > _MAX_TOKENS and read >= _MIN_DOCUMENTS:
             break
-    usual = sum(float(own.familiarity) * len(own.fingerprints) for own in profile.statistics.values()) / profile.documents
-    return read >= _MIN_DOCUMENTS and familiar / read < _MIN_FAMILIARITY * usual
+    usual = sum(own.familiarity[0] * len(own.fingerprints) for own in profile.statistics.values()) / profile.documents
+    return bool(read >= _MIN_DOCUMENTS and familiar / read < _MIN_FAMILIARITY * usual)

@@ -5,8 +5,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from es_ake.methods.default.features.collection import fingerprints, observe
-from es_ake.methods.default.features.style import styles_of
+from es_ake.methods.default.features.collection import Screened, fingerprints, observe
 from es_ake.methods.default.model import GENERATION, RankerModel, model_for, shipped_models
 from es_ake.methods.default.screening import score_candidates
 from es_ake.numeric.jit import Array
@@ -15,6 +14,8 @@ from es_ake.profile.statistics import SUMS, Statistics
 from es_ake.text.batch import Batch
 
 MIN_DOCUMENTS_IN_LANGUAGE = 30
+FAMILIAR_DOCUMENTS = 2
+"""A phrase is familiar if this many other documents have it."""
 _MAX_PHRASES = 50_000
 
 
@@ -27,12 +28,19 @@ def learn_statistics(batches: Iterable[Batch], models: Sequence[RankerModel] = (
     return {code: own.statistics() for code, own in sorted(tallies.items()) if len(own) >= MIN_DOCUMENTS_IN_LANGUAGE}
 
 
+def shares_of(screened: Screened) -> Array:
+    """Each candidate's share of its text's chances."""
+    texts = texts_of(screened.described.bounds)
+    shares: Array = screened.chances / np.bincount(texts, screened.chances)[texts].clip(1e-9)
+    return shares
+
+
 class _Tally:
     """What the documents of one language say of their candidates. Copies of a document count once."""
 
     def __init__(self) -> None:
         self._fingerprints: set[int] = set()
-        self._styles: list[Array] = []
+        self._shares: list[Array] = []
         self._hashes: list[Array] = []
         self._observed: list[Array] = []
 
@@ -50,11 +58,13 @@ class _Tally:
         rows = is_new[texts_of(bounds)].nonzero()[0]
         self._hashes.append(phrases.records["hash"][members[rows]])
         self._observed.append(observe(tokens, screened, rows, rows.searchsorted(bounds)))
-        self._styles.append(styles_of(tokens)[is_new])
+        self._shares.append(shares_of(screened)[rows])
 
     def statistics(self) -> Statistics:
         hashes, places, documents = np.unique(np.concatenate(self._hashes), return_inverse=True, return_counts=True)
         kept = np.argsort(-documents, kind="stable")[: min(_MAX_PHRASES, int((documents > 1).sum()))]
         columns = (np.concatenate([part[:, column] for part in self._observed]) for column in range(len(SUMS)))
         sums = np.stack([np.bincount(places, column)[kept] for column in columns], axis=1, dtype=np.float32)
-        return Statistics.of(np.array(sorted(self._fingerprints), np.uint64), hashes[kept], sums, np.concatenate(self._styles).mean(axis=0))
+        familiarity = np.concatenate(self._shares)[documents[places] > FAMILIAR_DOCUMENTS].sum() / len(self)
+        sample = np.array(sorted(self._fingerprints), np.uint64)
+        return Statistics.of(sample, hashes[kept], sums, np.array([familiarity], np.float32))

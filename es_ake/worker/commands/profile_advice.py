@@ -20,6 +20,7 @@ def profile_advice(cluster: Cluster, index: str, job: Job | None, documents: int
         return None
 
     from es_ake.pipeline.reading import Reader
+    from es_ake.profile.statistics import has_statistics
     from es_ake.training.profiles import drift
     from es_ake.training.profiles.untagged import is_full
 
@@ -29,7 +30,7 @@ def profile_advice(cluster: Cluster, index: str, job: Job | None, documents: int
         return str(error)
     sample = sample_sources(cluster, index, job.fields, drift.SAMPLE_DOCUMENTS)
     texts = filter(None, (field_parts(source, job.fields) for _, source in sample))
-    if not profile.knows_phrases:
+    if not has_statistics(profile.arrays):
         reason = "The profile is from an earlier es-ake, and has no phrase statistics"
     elif _GROWTH * profile.documents <= min(documents, SAMPLE_DOCUMENTS) and not is_full(profile):
         reason = f"The index has outgrown its profile, which was learned from {profile.documents:,} documents"

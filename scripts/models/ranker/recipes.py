@@ -3,13 +3,15 @@
 import random
 import re
 import string
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Callable, Container, Iterator
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
+from es_ake.evaluation import facet_name
 from es_ake.methods.default.features.schema import COLUMN, FEATURES, FEATURES_WITHOUT_VECTORS
 from es_ake.methods.default.model import Selection
 from es_ake.text.languages import language_for
@@ -22,9 +24,11 @@ from scripts.keyword_sets import read_training_set
 
 COPIES_SHARE = 0.15
 MOST_COPIES = 200
-MOST_CHARACTERS = 12_000_000
+MOST_CHARACTERS = 10_000_000
 SMALL_PROFILES = (50, 200)
 """A large set gives up this many documents to collections of their own, so that small samples are trained on too."""
+MIN_FACET_DOCUMENTS = 3
+EVERYDAY_KINDS = ("blog", "catalogue", "legal", "news", "qa", "talks", "web")
 COMMON_ZIPF = 4.5
 
 
@@ -41,17 +45,17 @@ class Part(NamedTuple):
 
 ENGLISH_MIX = [
     Part("citeulike180", 1),
-    Part("duc2001", 1),
+    Part("duc2001", 1.5),
     Part("elsevier-cs-lis", 1.5),
-    Part("fao780", 1),
-    Part("inspec", 1.5),
+    Part("fao780", 2),
+    Part("inspec", 2.5),
     Part("kdd", 1),
     Part("kpcrowd", 1),
     Part("krapivin2009", 1),
     Part("nguyen2007", 1),
-    Part("pubmed", 1),
+    Part("pubmed", 1.3),
     Part("schutz2008", 1),
-    Part("semeval2010", 1),
+    Part("semeval2010", 1.3),
     Part("semeval2017", 1),
     Part("theses100", 1),
     Part("www", 1),
@@ -115,7 +119,6 @@ SELECTION = Selection(
     min_score=0.005,
     drops_fragments=True,
     nesting_cost=0,
-    loose_words=True,
     subject_bonus=1.5,
 )
 
@@ -128,6 +131,8 @@ class Collection(NamedTuple):
     documents: list[Labelled]
     weights: list[float]
     has_profile: bool = True
+    facet_tags: Container[str] | None = None
+    """For a collection of everyday text, the names of the tags that several of its documents have."""
 
     def thinned(self, most: int) -> "Collection":
         """Its first documents, with the weight of them all."""
@@ -174,6 +179,11 @@ def labelled_set(folder: Path, part: Part, generator: random.Random) -> list[Lab
     return found[: min(part.most, int(characters.searchsorted(MOST_CHARACTERS)) + 1)]
 
 
+def shared_tags(documents: list[Labelled]) -> set[str]:
+    uses = Counter(name for labelled in documents for name in set(map(facet_name, labelled.keywords)))
+    return {name for name, count in uses.items() if count >= MIN_FACET_DOCUMENTS}
+
+
 def mixed(parts: list[Part], folder: Path, generator: random.Random) -> Iterator[Collection]:
     """Each set as collections of several sizes, and as short copies that have no profile."""
     for part in parts:
@@ -181,27 +191,28 @@ def mixed(parts: list[Part], folder: Path, generator: random.Random) -> Iterator
         name, language = f"{part.name}.{part.way}", PlainFrench("fr") if part.way == "plain" else language_for(part.way)
         # Each keyword matters less to F1@10 in a set that has many a document.
         weight = part.share / (10 + np.mean([len(labelled.keywords) for labelled in whole]))
+        facet_tags = None if set(EVERYDAY_KINDS).isdisjoint(part.name.split("-")) else shared_tags(whole)
+        collection = partial(Collection, facet_tags=facet_tags)
         copied = generator.choices(whole, k=min(MOST_COPIES, len(whole)))
         copies = [Labelled(as_people_type(text.replace("。", "。 "), generator), tags) for text, tags in copied]
-        yield Collection(f"{name}.copies", language, copies, [COPIES_SHARE * weight / len(copies)] * len(copies), False)
+        yield collection(f"{name}.copies", language, copies, [COPIES_SHARE * weight / len(copies)] * len(copies), False)
         each = weight / len(whole)
         for size in SMALL_PROFILES:
             if len(whole) >= 4 * size:
-                yield Collection(f"{name}.{size}", language, whole[:size], [each] * size)
+                yield collection(f"{name}.{size}", language, whole[:size], [each] * size)
                 whole = whole[size:]
-        yield Collection(name, language, whole, [each] * len(whole))
+        yield collection(name, language, whole, [each] * len(whole))
 
 
+COLLECTION_COLUMNS = slice(COLUMN["sample size"], COLUMN["cohesion"] + 1)
+FITTING = TrainConfig(8000, weight_decay=0.3, dropout=0.1, blank_share=0.25, blank_columns=COLLECTION_COLUMNS)
 RECIPES = {
-    # Longer fitting scores better on the training collections, and worse on any other.
     "english": Recipe(
         partial(mixed, ENGLISH_MIX),
         languages=("en",),
-        rank_features=FEATURES,
+        rank_features=FEATURES[: COLUMN["last word 32"]],
         rank_units=(80, 32),
-        rank=TrainConfig(
-            4800, weight_decay=0.5, dropout=0.15, noise=0.3, noisy_columns=slice(COLUMN["phrase 0"], None)
-        ),
+        rank=FITTING._replace(noise=0.3, noisy_columns=slice(len(FEATURES_WITHOUT_VECTORS), None)),
         thesaurus_bonus=0.3,
     ),
     "multilingual": Recipe(
@@ -209,6 +220,6 @@ RECIPES = {
         languages=(),
         rank_features=FEATURES_WITHOUT_VECTORS,
         rank_units=(96, 48),
-        rank=TrainConfig(4000, weight_decay=0.2, dropout=0.1),
+        rank=FITTING._replace(steps=6000),
     ),
 }

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from es_ake.methods.default.features.families import family_weights
-from es_ake.methods.default.features.schema import SURFACE_ROW
+from es_ake.methods.default.features.schema import COLUMN, SURFACE_ROW
 from es_ake.methods.default.features.surface import Described
 from es_ake.numeric.hashing import HASH_BASE, find_slot
 from es_ake.numeric.jit import Array, inlined, kernel, vector_kernel
@@ -24,6 +24,11 @@ _LEADING_SHARE = 0.5
 _LARGEST_SAMPLE = 2000
 """The rankers were trained with no larger one, so the sums of a larger one are scaled down."""
 _SMOOTHING = 1.5
+_SUBJECT_DOCUMENTS = 1.5
+_SUBJECT_WHOLE_SHARE = 0.2
+_TIMES_WHOLE = COLUMN["times whole"]
+_TIMES_LEADING = COLUMN["times leading"]
+_WHOLE_SHARE = COLUMN["whole share"]
 
 
 class Screened(NamedTuple):
@@ -115,7 +120,7 @@ def describe_collection(
     (rows, bounds), described = shortlist, screened.described
     records, members, chances = described.phrases.records, described.members, screened.chances
     words, word_ids, phrase_flags = tokens.words, tokens.word_ids, tokens.phrase_flags
-    sample, _, all_sums, style, slots, positions = statistics
+    sample, _, all_sums, _, slots, positions = statistics
     observed = observe(tokens, screened, rows, bounds)
     sums, scale = np.empty(_SUM_COUNT, np.float32), _scale(len(sample))
     others, size = sums.view(SUMS_ROW)[0], scale * len(sample)
@@ -169,7 +174,18 @@ def describe_collection(
                 own["cohesion"] = min(documents / (least + 1), 1)
         for place in range(bounds[text], bounds[text + 1]):
             named[place]["familiar"] = known_chance / total_chance
-            named[place]["usual style"][:] = style
+
+
+@kernel
+def are_subjects(features: Array) -> Array:
+    """bool (rows): which rows of FEATURES other documents often have as a whole phrase, and as one of their best."""
+    are = np.empty(len(features), np.bool_)
+    for row, own in enumerate(features):
+        is_often_whole = (
+            own[_TIMES_WHOLE] > np.log1p(_SUBJECT_DOCUMENTS) / 3 and own[_WHOLE_SHARE] > 1.5 * _SUBJECT_WHOLE_SHARE
+        )
+        are[row] = is_often_whole and own[_TIMES_LEADING] > np.log1p(_SUBJECT_DOCUMENTS) / 2
+    return are
 
 
 @inlined

@@ -14,7 +14,7 @@ from es_ake.text.pos import POS_NAMES, VERB
 # Each section lists its features under the group that `--explain` reports them in.
 # A kernel counts the mentions that these are true of. The counts then become shares of all the phrase's mentions.
 _SHARES = {
-    "grammar": ["after", "before", "opens with", "closes with", "plural", "loose"],
+    "grammar": ["after", "before", "opens with", "closes with", "plural"],
     "position": ["opens a sentence", "in a heading"],
     "spelling": ["capitalised", "case rises"],
 }
@@ -51,17 +51,26 @@ _SHORTLIST = {
         "chance share", "mean chance", "chance above mean", "times leading", "leading share", "times in titles",
         "title share", "repeated share", "mean count", "whole share", "times whole", "capitalised share",
         "listed share", "mean holders", "rarest word documents", "commonest word share", "best word chance", "cohesion",
-        "usual style",
     ],
 }  # fmt: skip
-_VECTORS = {"meaning": ["phrase", "last word", "first word"], "document": ["topic"]}
+_VECTORS = {"document": ["topic"], "meaning": ["phrase", "last word", "first word"]}
 
 # These features have several columns, such as "after noun" and "phrase 0". The vectors' sizes bring the total to a
 # multiple of 16, which vector units multiply fastest.
-_STYLE = (*POS_NAMES, "sentences", "lines", "paragraphs", "acronyms", "hyphens", "plurals", "unlisted", "zipf", "letters")
+_STYLE = (
+    *POS_NAMES,
+    "sentences",
+    "lines",
+    "paragraphs",
+    "acronyms",
+    "hyphens",
+    "plurals",
+    "unlisted",
+    "zipf",
+    "letters",
+)
 _PARTS: dict[str, Iterable[object]] = {
     "style": _STYLE,
-    "usual style": _STYLE,
     "after": POS_NAMES,
     "before": POS_NAMES,
     "opens with": POS_NAMES[: VERB + 1],
