@@ -73,6 +73,8 @@ class ExtractorSettings(Settings, frozen=True):
     language: str = "auto"
     max_chars: Annotated[int, Meta(ge=1, le=100_000_000)] = 5_000_000
     classifier: str | None = None
+    vocabularies: tuple[str, ...] | None = None
+    """None stands for all that are installed."""
     thesauri: dict[str, tuple[str, ...]] = {}
     options: dict[str, Any] = {}
     steps: Steps = Steps()
@@ -81,6 +83,8 @@ class ExtractorSettings(Settings, frozen=True):
     def __post_init__(self) -> None:
         set_field = msgspec.structs.force_setattr
         set_field(self, "method", self.method.strip().lower())
+        if self.vocabularies:
+            set_field(self, "vocabularies", tuple(sorted({name.strip().lower() for name in self.vocabularies})))
         set_field(self, "context", context_key(self.context))
         set_field(self, "thesauri", {context_key(context): names for context, names in self.thesauri.items()})
 

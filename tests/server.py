@@ -1,7 +1,10 @@
 """Fixtures for tests against a real server, named by ES_AKE_TEST_URL. `scripts/test` starts one."""
 
 import os
+import re
+import subprocess
 import uuid
+from pathlib import Path
 
 import msgspec
 import pytest
@@ -82,10 +85,46 @@ def indices(cluster):
     made.remove_all()
 
 
+@pytest.fixture(scope="module")
+def own_servers(server_url):
+    """Runs scripts/server for nodes of a module's own, since the shared one must stay up."""
+    script, name, started = Path(__file__).parents[1] / "scripts/server", f"test-{uuid.uuid4().hex[:8]}", set()
+
+    def run(action, *options, nodes=1, node=None):
+        chosen = (f"--name={name}-{node}",) if node else (f"--name={name}", f"--nodes={nodes}")
+        started.add(chosen)
+        same_kind = re.findall(r"--(?:engine|version)[= ]\S+", os.environ.get("ES_AKE_TEST_SERVER", ""))
+        options = (*" ".join(same_kind).split(), *options)
+        command = [script, action, *chosen, "--java-options=-XX:TieredStopAtLevel=1", *options]
+        done = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=False)
+        if done.returncode == 3:
+            pytest.skip("No such server can be started here.")
+        done.check_returncode()
+        return done.stdout.split()
+
+    yield run
+    for chosen in started:
+        subprocess.run([script, "stop", *chosen], check=True)
+
+
 @pytest.fixture
 def proxy(server_url):
     with Proxy(server_url) as running:
         yield running
+
+
+@pytest.fixture(scope="session")
+def modules(cluster):
+    """The names of the server's modules and plugins."""
+    node = next(iter(cluster.request("GET", "/_nodes/plugins")["nodes"].values()))
+    names = {each["name"].removeprefix("opensearch-") for each in node["modules"] + node["plugins"]}
+    return names | {"data-streams"} if cluster.is_opensearch else names
+
+
+@pytest.fixture(scope="session")
+def needs(modules):
+    """Skips a test on a distribution that lacks a module."""
+    return lambda name: name in modules or pytest.skip(f"This distribution lacks the module {name}.")
 
 
 @pytest.fixture

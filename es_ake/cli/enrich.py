@@ -13,7 +13,7 @@ from typer import Argument, Option
 from es_ake.cli.connection import ConnectionOptions, Index
 from es_ake.cli.inputs import InputOptions
 from es_ake.cli.options import ExtractOptions, Json, Workers, with_option_groups
-from es_ake.cli.output import print_json, print_table
+from es_ake.cli.output import print_json, print_table, safe_text
 from es_ake.cli.runs import Failed, JobOptions, Query, RunOptions, monitored, worker_settings
 from es_ake.errors import RefusedError
 from es_ake.files import FileError, Record
@@ -147,9 +147,16 @@ def _show_preview(connection: ConnectionOptions, index: str, settings: dict[str,
         print_json(found)
         return
     print_table(["id", "keywords"], [(each["id"], "; ".join(each["keywords"])) for each in found.documents])
+    for heading, facets in (("keyword", found.facets), ("would come", found.gained), ("would go", found.lost)):
+        if facets:
+            print()
+            rows = [(each.value, each.count, " | ".join(each.examples)) for each in facets]
+            print_table([heading, f"of {found.read:,} sampled", "examples"], rows)
     print()
-    print_table(["keyword", f"of {found.read:,} sampled"], [(each["value"], each["count"]) for each in found.facets])
-    print("\nNothing was written.")
+    if found.changed_settings:
+        print(safe_text(f"With --change-settings: {'; '.join(found.changed_settings)}."))
+    about = "" if found.is_exact else "About "
+    print(f"{about}{found.would_write:,} of {found.total:,} documents would be written. Nothing was written.")
 
 
 class _JsonFormatter(logging.Formatter):

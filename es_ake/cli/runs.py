@@ -56,15 +56,13 @@ class JobOptions:
     def flags(self, extract: ExtractOptions) -> dict[str, Any]:
         output = read_section(self.config, "output")
         output |= {role.value: output.get(role) or True for role in self.store or ()}
-        # Only a file can set these, so a file that no longer has them means that they are gone.
-        removed: dict[str, Any] = {"curation": {}, "thesauri": {}} if read_section(self.config, "extract") else {}
         return given(
             fields=self.fields or None,
             language_field=self.language_field,
             auto_profile=self.auto_profile,
             change_settings=self.change_settings,
             profile=extract.profile,
-            extract=removed | extract.changes(),
+            extract=extract.changes(),
             output=output,
         )
 

@@ -1,6 +1,7 @@
 """The concrete indices behind a name, and how far their shards have been written."""
 
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from typing import Any
 
 from msgspec import Struct
@@ -8,10 +9,15 @@ from msgspec.structs import replace
 
 from es_ake.cluster.connection.errors import INDEX_UNAVAILABLE, IndexStoppedError, PartialResultError, RejectedError
 from es_ake.cluster.connection.transport import Cluster, name_lists, path
-from es_ake.cluster.mappings import leaves, shipped
+from es_ake.cluster.mappings import all_fields, parents_of, shipped
 from es_ake.errors import RefusedError
 
 _VECTOR_TYPES = frozenset({"dense_vector", "sparse_vector", "rank_vectors"})
+_SEMANTIC_TYPES = frozenset({"semantic_text", "semantic"})
+_COLUMNAR_MODES = ("columnar", "logsdb_columnar")
+_ELASTICSEARCH_9 = 9_000_000
+_OPENSEARCH_VERSIONS = 0x08000000
+"""OpenSearch sets this bit in the numbers of its versions."""
 _SHARD_STATISTICS = ("routing", "docs.count", "seq_no")
 
 
@@ -62,10 +68,19 @@ class Index(Struct):
         return self.settings.get("index.replication.type") == "SEGMENT"
 
     @property
+    def is_made_by_opensearch(self) -> bool:
+        return int(self.settings.get("index.version.created") or 0) >= _OPENSEARCH_VERSIONS
+
+    @property
+    def has_sequence_numbers(self) -> bool:
+        by_default = "true" if self.settings.get("index.mode") in _COLUMNAR_MODES else "false"
+        return bool(self.settings.get("index.disable_sequence_numbers", by_default) != "true")
+
+    @property
     def source_mode(self) -> str:
         mode = self.settings.get("index.mapping.source.mode") or self.mapping.get("_source", {}).get("mode")
-        by_default = "synthetic" if self.settings.get("index.mode") in ("logsdb", "time_series") else "stored"
-        return str(mode or by_default).lower()
+        is_rebuilt = self.settings.get("index.mode") in ("logsdb", "time_series", *_COLUMNAR_MODES)
+        return str(mode or ("synthetic" if is_rebuilt else "stored")).lower()
 
     @property
     def rebuilds_source(self) -> bool:
@@ -73,18 +88,33 @@ class Index(Struct):
         return self.source_mode == "synthetic" or self.is_on("index.derived_source.enabled")
 
     @property
-    def hides_fields(self) -> bool:
-        """Whether a document can hold a top-level field that the mapping does not show."""
-        return str(self.mapping.get("dynamic")).lower().startswith("false")
+    def has_embeddings(self) -> bool:
+        """Whether the server runs a model on some field each time that a document is written whole."""
+        return bool(self._types() & _SEMANTIC_TYPES)
 
     @property
     def hides_vectors(self) -> bool:
         """Whether search hits may lack the vectors, as they do by default from Elasticsearch 9.2 on."""
-        kinds = {field.get("type") for _, field in leaves(self.mapping)}
-        # The numbers of OpenSearch begin with 13, and serverless products may show none.
-        returns_them = str(self.settings.get("index.version.created")).startswith(("7", "8", "13"))
-        returns_them |= self.settings.get("index.mapping.exclude_source_vectors") == "false"
-        return "semantic_text" in kinds or (not returns_them and bool(kinds & _VECTOR_TYPES))
+        # Serverless products may show no version.
+        version = int(self.settings.get("index.version.created") or _ELASTICSEARCH_9)
+        by_default = "true" if _ELASTICSEARCH_9 <= version < _OPENSEARCH_VERSIONS else "false"
+        excludes = self.settings.get("index.mapping.exclude_source_vectors", by_default) == "true"
+        return excludes and bool(self._types() & _VECTOR_TYPES)
+
+    @property
+    def respells_numbers(self) -> bool:
+        """Whether the server prints `_source` anew, to store the vectors apart, so that 1.10 comes back as 1.1."""
+        derives = self.is_on("index.knn.derived_source.enabled") and "knn_vector" in self._types()
+        return derives or self.hides_vectors
+
+    def may_hide(self, names: Iterable[str]) -> bool:
+        """Whether a document can hold a field of one of these names that the mapping does not show."""
+        fields = dict(all_fields(self.mapping))
+        holders = [self.mapping, *(fields.get(parent, {}) for name in names for parent in parents_of(name))]
+        return any(str(holder.get("dynamic")).lower().startswith("false") for holder in holders)
+
+    def _types(self) -> set[str | None]:
+        return {field.get("type") for _, field in all_fields(self.mapping, with_sub_fields=True)}
 
     def is_on(self, setting: str) -> bool:
         return bool(self.settings.get(setting) == "true")
@@ -137,8 +167,8 @@ def confirm(cluster: Cluster, index: Index) -> Index:
     raise IndexStoppedError(f"{index.name} was deleted or replaced during the run.")
 
 
-def read_positions(cluster: Cluster, target: str) -> Positions | None:
-    """The position of each started primary shard, or None where statistics are not offered."""
+def read_positions(cluster: Cluster, target: str, expected: Iterable[Index] = ()) -> Positions | None:
+    """The position of each started primary shard, or None where statistics are not offered for all `expected`."""
     wanted = ",".join(f"indices.*.{part}" for part in ("uuid", *(f"shards.*.{name}" for name in _SHARD_STATISTICS)))
     try:
         reply = cluster.request(
@@ -148,7 +178,7 @@ def read_positions(cluster: Cluster, target: str) -> Positions | None:
         if error.status == 401 or error.kind == "index_not_found_exception":
             raise
         return None
-    return {
+    positions = {
         entry["uuid"]: {
             int(shard): Position(
                 numbers["global_checkpoint"], numbers["max_seq_no"], copy["docs"]["count"], copy["routing"]["node"]
@@ -160,6 +190,12 @@ def read_positions(cluster: Cluster, target: str) -> Positions | None:
         }
         for entry in reply.get("indices", {}).values()
     }
+    # Security leaves an index out of a pattern without a word, and says so only when it is asked for by name.
+    for index in expected:
+        with suppress(RejectedError):
+            if index.uuid not in positions and index.name != target and read_positions(cluster, index.name) is None:
+                return None
+    return positions
 
 
 def refresh(cluster: Cluster, names: Iterable[str]) -> bool:
@@ -173,6 +209,8 @@ def refresh(cluster: Cluster, names: Iterable[str]) -> bool:
                 each = listed.split(",") if "," in listed else []  # One that has gone must not stop the others.
                 if error.kind in INDEX_UNAVAILABLE and all(refresh(cluster, [name]) for name in each):
                     break
+                return False
+            if not reply["_shards"]["total"]:
                 return False
             # Unassigned replicas keep `successful` below `total` on a cluster that is otherwise well.
             if not reply["_shards"]["failed"]:

@@ -1,6 +1,7 @@
 """The mappings that we ship, and what an index's own mapping says."""
 
 from collections.abc import Iterator, Mapping
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -39,25 +40,38 @@ def read_mappings(cluster: Cluster, target: str) -> dict[str, dict[str, Any]]:
 
 def own_fields(mapping: Mapping[str, Any]) -> dict[str, str]:
     """The names of our fields in a mapping, by role."""
-    return {role: name for name, field in mapping.get("properties", {}).items() if (role := role_of(field))}
+    return {role: name for name, field in dict(leaves(mapping)).items() if (role := role_of(field))}
 
 
-def leaves(
+def all_fields(
     mapping: Mapping[str, Any], prefix: str = "", with_sub_fields: bool = False
 ) -> Iterator[tuple[str, dict[str, Any]]]:
-    """The dotted name and the mapping of every field that is not an object."""
-    for name, field in mapping.get("properties", {}).items():
-        if "properties" in field:
-            yield from leaves(field, f"{prefix}{name}.", with_sub_fields)
-        else:
+    """The dotted name and the mapping of every field and object."""
+    for part in ("properties", "fields") if with_sub_fields else ("properties",):
+        for name, field in mapping.get(part, {}).items():
             yield prefix + name, field
-            if with_sub_fields:
-                yield from leaves({"properties": field.get("fields", {})}, f"{prefix}{name}.")
+            yield from all_fields(field, f"{prefix}{name}.", with_sub_fields)
+
+
+def leaves(mapping: Mapping[str, Any]) -> Iterator[tuple[str, dict[str, Any]]]:
+    """The same for the fields that hold no others."""
+    return ((name, field) for name, field in all_fields(mapping) if "properties" not in field)
+
+
+def parents_of(name: str) -> list[str]:
+    """The objects that hold a field, outermost first: `a` and `a.b` for `a.b.c`."""
+    return list(accumulate(name.split(".")[:-1], "{}.{}".format))
+
+
+def without_own_fields(mapping: Mapping[str, Any]) -> dict[str, Any]:
+    kept = {name: field for name, field in mapping.get("properties", {}).items() if not role_of(field)}
+    inner = {name: without_own_fields(field) for name, field in kept.items() if "properties" in field}
+    return {**mapping, "properties": kept | inner}
 
 
 def changes_for(mapping: Mapping[str, Any], names: Mapping[str, str]) -> dict[str, Any]:
     """The properties to put so that a mapping has our fields under `names`, and no others pass for current."""
-    current = mapping.get("properties", {})
+    current = dict(leaves(mapping))
     wanted = marked_properties(names)
     # A field cannot be unmapped, and it stays ours so that it can be cleared.
     for name, field in current.items():
@@ -68,4 +82,4 @@ def changes_for(mapping: Mapping[str, Any], names: Mapping[str, str]) -> dict[st
 
 def marked_names(mapping: Mapping[str, Any]) -> list[str]:
     """The names of all our fields in a mapping, former ones included."""
-    return [name for name, field in mapping.get("properties", {}).items() if role_of(field)]
+    return [name for name, field in dict(leaves(mapping)).items() if role_of(field)]

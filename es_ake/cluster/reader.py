@@ -21,7 +21,6 @@ _MAX_UNMEASURED = 16
 """How many documents to ask for at once where the cluster runs no scripts, so that nothing tells their size."""
 _SIZE_SCRIPT = f"try {{ return params._source.toString().length() }} catch (Exception e) {{ return {PAGE_BYTES} }}"
 _IDS_ONLY = {"_source": False}
-_WITH_SOURCE = {"_source": True}
 _WITH_SIZE = {"_source": False, "script_fields": {"size": {"script": {"source": _SIZE_SCRIPT}}}}
 _TOO_LARGE = frozenset({413, 429, 500})
 
@@ -96,11 +95,18 @@ class IndexReader(Struct):
     index: Index
     query: Mapping[str, Any] | None = None
     point_in_time: str | None = None
+    with_vectors: bool = False
+    """Whether to ask for the vectors that Elasticsearch leaves out of hits."""
+
+    @property
+    def _with_source(self) -> dict[str, Any]:
+        # OpenSearch can hide its vectors too, but not from a request that says `true`.
+        return {"_source": {"exclude_vectors": False} if self.with_vectors else True}
 
     def page(self, seq_nos: SeqNoRange, size: int, with_source: bool = True) -> tuple[list[Hit], int]:
         """The first documents of a range, and the sequence number up to which they are all that it has."""
         try:
-            hits, asked = self._search(seq_nos, size + 1, _WITH_SOURCE if with_source else _IDS_ONLY)
+            hits, asked = self._search(seq_nos, size + 1, self._with_source if with_source else _IDS_ONLY)
         except (_MalformedError, _TooLargeError) as error:
             if not with_source:
                 raise
@@ -150,7 +156,7 @@ class IndexReader(Struct):
         """A document with its source, or without where that cannot be had."""
         reader = msgspec.structs.replace(self, query={"ids": {"values": [hit.id]}})
         try:
-            return reader._search(SeqNoRange(seq_nos.shard, hit.seq_no - 1, hit.seq_no), 1, _WITH_SOURCE)[0]
+            return reader._search(SeqNoRange(seq_nos.shard, hit.seq_no - 1, hit.seq_no), 1, self._with_source)[0]
         except (_MalformedError, _TooLargeError):
             return [hit]
 
@@ -227,7 +233,7 @@ def by_seq_no(order: str) -> dict[str, Any]:
 def point_in_time(cluster: Cluster, index: Index) -> Iterator[str]:
     """A frozen view of an index, released on every way out."""
     closing: dict[str, Any]
-    if cluster.is_opensearch:
+    if index.is_made_by_opensearch or cluster.is_opensearch:
         target = path(index.name, "_search", "point_in_time")
         opened = cluster.request("POST", target, keep_alive=KEEP_ALIVE, allow_partial_pit_creation=False)["pit_id"]
         target, closing = "/_search/point_in_time", {"pit_id": [opened]}

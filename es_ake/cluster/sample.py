@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from es_ake.cluster.connection.errors import ResponseError, UnreachableError
+from es_ake.cluster.connection.errors import RejectedError, ResponseError, UnreachableError
 from es_ake.cluster.connection.surrogates import decode_leniently
 from es_ake.cluster.connection.transport import Cluster
 from es_ake.cluster.indices import all_of, count
@@ -54,6 +54,21 @@ def _fetch(cluster: Cluster, addresses: list[dict[str, str]], fields: Sequence[s
 def _addresses(
     cluster: Cluster, target: str, size: int, query: Mapping[str, Any] | None, seed: int
 ) -> list[dict[str, str]]:
+    try:
+        hits = _seeded_hits(cluster, target, size, query, seed)
+    except RejectedError as error:
+        if error.status != 400:
+            raise
+        # An index with no sequence numbers has nothing to seed an order with.
+        shuffled = {"function_score": {"query": all_of(query), "random_score": {}, "boost_mode": "replace"}}
+        hits = cluster.search(target, {"query": shuffled, "size": min(size, 10_000), "_source": False})["hits"]["hits"]
+    names = {"_index": "_index", "_id": "_id", "_routing": "routing"}
+    return [{name: hit[key] for key, name in names.items() if key in hit} for hit in hits]
+
+
+def _seeded_hits(
+    cluster: Cluster, target: str, size: int, query: Mapping[str, Any] | None, seed: int
+) -> list[dict[str, Any]]:
     total = count(cluster, target, query)
     if total > size:
         query = all_of(query, _lots(cluster, target, size / total, seed))
@@ -66,8 +81,7 @@ def _addresses(
         hits += page
         if len(page) < _IDS_PER_PAGE:
             break
-    names = {"_index": "_index", "_id": "_id", "_routing": "routing"}
-    return [{name: hit[key] for key, name in names.items() if key in hit} for hit in hits]
+    return hits
 
 
 def _lots(cluster: Cluster, target: str, share: float, seed: int) -> dict[str, Any] | None:

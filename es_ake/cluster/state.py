@@ -76,7 +76,7 @@ class Cursor(Struct):
     """Whatever else must stay the same for the positions to hold."""
     done: dict[int, int] = {}
     failures: list[SeqNoRange] = []
-    """Where documents failed. The others there have moved on, so a retry reads little else."""
+    """Where documents failed."""
     doubts: dict[int, Doubt] = {}
 
     def start(self, shard: int, position: Position) -> int:
@@ -158,6 +158,10 @@ class State:
     def keys_where(self, field: str, *values: str) -> list[str]:
         """The keys of the records in which an indexed field has one of some values."""
         return [key for _, key in self._ids({"terms": {field: values}})]
+
+    def may_hold(self, field: str, value: str) -> bool:
+        """Whether a record has a value in an indexed field. Without a refresh, a search cannot rule that out."""
+        return not refresh(self._cluster, [self._index]) or bool(self.keys_where(field, value))
 
     def keys(self, kind: type[Record]) -> list[str]:
         """The keys of the records of a kind."""

@@ -35,7 +35,7 @@ class Analyser:
         self, settings: ExtractorSettings, profile: Profile | None = None, home: str | os.PathLike[str] | None = None
     ) -> None:
         folder = home_folder(home)
-        self.vocabularies = Vocabularies(installed(folder), settings)
+        self.vocabularies = Vocabularies(installed(folder, settings.vocabularies), settings)
         self.classifier = load_classifier(settings.classifier, folder)
         contexts = ["auto", "none", *sorted({*self.classifier.names, *self.vocabularies.contexts})]
         if settings.context not in contexts:

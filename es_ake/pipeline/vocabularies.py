@@ -26,7 +26,7 @@ class Vocabularies:
                         f"The context '{context}' is set to use '{name}', which is not an installed thesaurus. "
                         "`es-ake vocab list` shows those that are."
                     )
-        if not installed:
+        if not installed and settings.vocabularies is None:
             _advise_installing()
         steps = settings.steps
         chosen = [installed[name] for name in sorted(installed)]

@@ -2,12 +2,14 @@
 
 import datetime
 import http.client
+import os
 import tempfile
 import urllib.request
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
+from urllib.parse import quote
 
 from es_ake.errors import AkeError, RefusedError
 from es_ake.vocabulary.catalog import BUILT_IN_CONTEXTS, ENGLISH_ONLY
@@ -61,8 +63,9 @@ def downloaded(urls: list[str], folder: Path, on_progress: Callable[[int, int | 
 
 
 def _fetch(url: str, path: Path, on_progress: Callable[[int, int | None], None]) -> None:
-    # Wikimedia turns away clients that do not name themselves.
-    request = urllib.request.Request(url, headers={"User-Agent": f"es-ake/{version('es-ake')}"})
+    # Wikimedia turns away clients that do not name themselves, and asks for a way to reach whoever runs them.
+    contact = f" ({quote(address, safe='@:/+')})" if (address := os.environ.get("ES_AKE_CONTACT")) else ""
+    request = urllib.request.Request(url, headers={"User-Agent": f"es-ake/{version('es-ake')}{contact}"})
     with urllib.request.urlopen(request, timeout=TIMEOUT_SECONDS) as response, path.open("wb") as file:
         if response.headers.get_content_type() == "text/html":
             raise ValueError("the server sent a web page in place of the file")

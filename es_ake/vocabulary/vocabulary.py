@@ -3,7 +3,7 @@
 import logging
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -12,6 +12,7 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
+from es_ake.errors import RefusedError
 from es_ake.results import Concept
 from es_ake.text.keys import KEY_VERSION, term_key
 from es_ake.vocabulary.catalog import vocabulary_paths
@@ -20,9 +21,12 @@ from es_ake.vocabulary.container import open_container
 log = logging.getLogger(__name__)
 
 
-def installed(home: Path) -> dict[str, "Vocabulary"]:
-    """Every vocabulary under `home`, by name."""
-    return {name: Vocabulary(path) for name, path in vocabulary_paths(home).items()}
+def installed(home: Path, names: Sequence[str] | None = None) -> dict[str, "Vocabulary"]:
+    """The vocabularies under `home` by name: those that are named, or all."""
+    paths = vocabulary_paths(home)
+    if missing := [name for name in names or () if name not in paths]:
+        raise RefusedError(f"The vocabulary '{missing[0]}' is not installed. Installed: {', '.join(paths) or 'none'}.")
+    return {name: Vocabulary(path) for name, path in paths.items() if names is None or name in names}
 
 
 class Vocabulary:

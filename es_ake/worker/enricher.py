@@ -2,8 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Callable, Mapping, Sequence
-from itertools import accumulate
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from msgspec import Raw, Struct
@@ -11,9 +10,10 @@ from msgspec import Raw, Struct
 from es_ake.batches import extract_each
 from es_ake.cluster.connection.surrogates import decode_leniently
 from es_ake.cluster.indices import Index
-from es_ake.cluster.mappings import marked_names
+from es_ake.cluster.mappings import marked_names, parents_of
 from es_ake.cluster.state import Job, digest
-from es_ake.files import field_parts
+from es_ake.errors import AkeError
+from es_ake.files import field_parts, field_values
 from es_ake.results import Result
 from es_ake.worker.settings import OutputSettings
 
@@ -48,10 +48,24 @@ def field_names(job: Job, index: Index) -> dict[str, str]:
     return {role: name for role, name in names.items() if not (index.rebuilds_source and role in _IN_KEYWORD_ORDER)}
 
 
+def values_at(source: Mapping[str, Any], names: Iterable[str]) -> dict[str, Any]:
+    """The values that a document has under some dotted names, as they are."""
+    found = {}
+    for name in names:
+        holder: Any = source
+        last = name
+        while "." in last and isinstance(holder, dict):
+            parent, last = last.split(".", 1)
+            holder = holder.get(parent)
+        if isinstance(holder, dict) and last in holder:
+            found[name] = holder[last]
+    return found
+
+
 def owners_field(source: Mapping[str, Any], names: Sequence[str]) -> str | None:
     """One of our names under which a document holds a value though none holds our hash, so the value is not ours."""
-    filled = [name for name in names if source.get(name) is not None]
-    return None if any(_HASH.fullmatch(str(source[name])) for name in filled) else next(iter(filled), None)
+    filled = {name: value for name, value in values_at(source, names).items() if value is not None}
+    return None if any(_HASH.fullmatch(str(value)) for value in filled.values()) else next(iter(filled), None)
 
 
 class Enricher:
@@ -63,8 +77,9 @@ class Enricher:
         self.ours = marked_names(index.mapping)
         """Every field of the index that is ours, former ones included."""
         self._salt = fingerprint(job)
-        stems = (stem for name in job.inputs for stem in accumulate(name.split("."), "{}.{}".format))
-        self._needed = {*self.ours, *stems}
+        self._needed = {stem for name in (*job.inputs, *self.ours) for stem in (name, *parents_of(name))}
+        self._parents = {parent for name in self.names.values() for parent in parents_of(name)}
+        self._is_unordered = index.rebuilds_source
 
     def parse(self, json: Raw | bytes) -> dict[str, Any]:
         """The fields of a document that are read or written. Others may be large, and are only skipped over."""
@@ -80,22 +95,53 @@ class Enricher:
         hashed = "\0\x1f".join([self._salt, "".join(languages), *parts]).encode("utf-8", "surrogatepass")
         return Text(parts, next(iter(languages), None), f"{HASH_FORMAT}:{hashlib.sha256(hashed).hexdigest()[:20]}")
 
+    def own_values(self, source: Mapping[str, Any]) -> dict[str, Any]:
+        """What a document holds in our fields."""
+        return values_at(source, self.ours)
+
     def is_current(self, source: Mapping[str, Any], text: Text) -> bool:
         """Whether a document holds the keywords of its text. A writer may have sent the hash back without them."""
-        has_keywords = source.get(self.names["keywords"]) is not None or "labels" not in self.names
-        return has_keywords and source.get(self.names["hash"]) == text.hash
+        own = self.own_values(source)
+        has_keywords = own.get(self.names["keywords"]) is not None or "labels" not in self.names
+        return has_keywords and own.get(self.names["hash"]) == text.hash
 
     def changes(
-        self, make_extractor: Callable[[], "Extractor"], sources: Sequence[Mapping[str, Any]], force: bool
+        self,
+        make_extractor: Callable[[], "Extractor"],
+        sources: Sequence[Mapping[str, Any]],
+        force: bool,
+        keep_old_hashes: bool = False,
     ) -> list[Values | None]:
-        """For each document, its `values` and None for our other fields that it holds; or None if it is up to date."""
+        """For each document, its `values` and None for our other fields that it holds; or None if it is up to date.
+
+        With `keep_old_hashes`, so is one in which nothing but the hash would change.
+        """
         texts = [self.text(source) for source in sources]
         changes: list[Values | None] = [None] * len(texts)
         stale = [n for n, text in enumerate(texts) if force or not (text and self.is_current(sources[n], text))]
         for n, values in zip(stale, self.values(make_extractor, [texts[n] for n in stale]), strict=True):
-            cleared = {name: None for name in self.ours if sources[n].get(name) is not None}
-            changes[n] = values if isinstance(values, Exception) else cleared | values
+            own = {name: value for name, value in self.own_values(sources[n]).items() if value is not None}
+            if isinstance(values, Exception):
+                changes[n] = values
+            elif values and (obstacle := self._obstacle(sources[n])):
+                changes[n] = AkeError(obstacle)
+            elif force or not (keep_old_hashes and self._are_the_same(own, values)):
+                changes[n] = dict.fromkeys(own) | values
         return changes
+
+    def _obstacle(self, source: Mapping[str, Any]) -> str | None:
+        for name, value in values_at(source, self._parents).items():
+            if value is not None and not isinstance(value, dict):
+                return f"{name!r} holds {'an array' if isinstance(value, list) else 'a value'}, and not one object"
+        return None
+
+    def _are_the_same(self, own: dict[str, Any], values: dict[str, Any]) -> bool:
+        if not (values and self.names["hash"] in own):
+            return False
+        names = {*own, *values} - {self.names["hash"]}
+        if self._is_unordered:
+            return all({*field_values(own, name)} == {*field_values(values, name)} for name in names)
+        return all(own.get(name) == values.get(name) for name in names)
 
     def values(self, make_extractor: Callable[[], "Extractor"], texts: Sequence[Text | None]) -> list[Values]:
         """Our fields for each text: none where it is missing or too long, and the error where extraction fails."""

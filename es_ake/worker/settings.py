@@ -1,6 +1,7 @@
 """The settings of a run."""
 
 import os
+import re
 from collections.abc import Mapping
 from typing import Annotated, Any, Self
 
@@ -11,24 +12,27 @@ from es_ake.cluster.state import Versions
 from es_ake.errors import RefusedError
 from es_ake.settings import ExtractorSettings, Settings, merged
 
-# A dotted name would reach into the owner's objects, or stand beside them as a second copy.
-FieldName = Annotated[str, Meta(pattern=r"^[^\W_][\w-]*\Z", max_length=200)]
+_FIELD_NAME = re.compile(r"[^\W_][\w-]{0,199}(\.\w[\w-]{0,199}){0,9}")
 
 
 class OutputSettings(Settings, frozen=True):
     """The `[output]` section: each field's name, or true for its usual name, or false to leave it out."""
 
-    keywords: FieldName = "ake_keywords"
-    hash: FieldName = "ake_hash"
-    context: FieldName | bool = True
-    labels: FieldName | bool = True
-    scores: FieldName | bool = False
-    concepts: FieldName | bool = False
-    language: FieldName | bool = False
+    keywords: str = "ake_keywords"
+    hash: str = "ake_hash"
+    context: str | bool = True
+    labels: str | bool = True
+    scores: str | bool = False
+    concepts: str | bool = False
+    language: str | bool = False
 
     def __post_init__(self) -> None:
-        if len(set(self.names().values())) < len(self.names()):
-            raise ValueError("two output fields have the same name")
+        chosen, names = msgspec.structs.astuple(self), list(self.names().values())
+        for name in (*(each for each in chosen if isinstance(each, str)), *names):
+            if not _FIELD_NAME.fullmatch(name):
+                raise ValueError(f"{name!r} cannot name a field. Use letters, digits, _ and -, and dots after objects")
+            if names.count(name) > 1 or any(other.startswith(f"{name}.") for other in names):
+                raise ValueError(f"two output fields have the same name, {name!r}")
 
     def names(self) -> dict[str, str]:
         """The name of each field that is written, by role."""

@@ -84,6 +84,9 @@ def as_elasticsearch(request):
     """Make OpenSearch look like Elasticsearch where the two differ, and like a serverless one."""
     if request.path == "/":
         return 200, {"version": {"number": "9.0.0"}}
+    if "flat_settings" in request.params:
+        status, reply = request.forward()
+        return status, re.sub(rb'(?<="index.version.created":")\d+', b"8536000", reply)
     if request.path.endswith("/_pit") and request.method == "POST":
         reply = request.forward(request.target.replace("_pit", "_search/point_in_time"))[1]
         return 200, {"id": msgspec.json.decode(reply)["pit_id"]}
@@ -97,14 +100,20 @@ def without_statistics(request):
 
 
 @pytest.mark.filterwarnings("ignore::DeprecationWarning")
-def test_every_request_is_the_official_clients(indices, proxy, data_stream):
+def test_every_request_is_the_official_clients(indices, proxy, modules, request):
     cluster, source, dest, alias = connect(proxy.url), indices.name(), indices.name(), indices.name()
     records = [Record("file", 1, {**each, "@timestamp": 1}) for each in documents(60).values()]
     records.append(Record("file", 2, {"n": 60}, b'{"text": "Exact sums", "n": 60, "sum": 0.12345678901234567890}'))
     ours = {"properties": marked_properties(OutputSettings().names())}
     create_index(cluster, source, output={"labels": False})
     load(cluster, source, records, id_field="n")
-    load(cluster, data_stream(**ours), records[:2], ["text"])
+    unused = (
+        set()
+        if "data-streams" in modules
+        else {"indices.create_data_stream", "indices.get_data_stream", "indices.simulate_template"}
+    )
+    if not unused:
+        load(cluster, request.getfixturevalue("data_stream")(**ours), records[:2], ["text"])
     rolling = indices.name()
     indices.create(name=f"{rolling}-000001", aliases={rolling: {}}, mappings=ours)
     load(cluster, rolling, records[:2], ["text"])
@@ -117,4 +126,4 @@ def test_every_request_is_the_official_clients(indices, proxy, data_stream):
     enrich(cluster, lazy, ["text"])
     proxy.intercept = as_elasticsearch if indices.cluster.is_opensearch else without_statistics
     enrich(cluster, source, force=True)
-    assert {replay(request) for request in proxy.requests} == set(ENDPOINTS.values())
+    assert {replay(each) for each in proxy.requests} == set(ENDPOINTS.values()) - unused

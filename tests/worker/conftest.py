@@ -1,7 +1,3 @@
-import subprocess
-import uuid
-from pathlib import Path
-
 import pytest
 
 from es_ake.cluster.connection.errors import ResponseError
@@ -9,8 +5,9 @@ from es_ake.cluster.connection.transport import path
 
 
 @pytest.fixture
-def counting_pipeline(cluster, indices):
+def counting_pipeline(cluster, indices, needs):
     """An ingest pipeline that adds an item to `runs` each time that it sees a document."""
+    needs("ingest-common")
     name = indices.name()
     processors = [{"append": {"field": "runs", "value": "once"}}]
     cluster.request("PUT", path("_ingest", "pipeline", name), {"processors": processors})
@@ -47,29 +44,10 @@ def snapshots(cluster, indices):
     cluster.request("DELETE", path("_snapshot", name))
 
 
-@pytest.fixture(scope="module")
-def own_servers(server_url):
-    """Runs scripts/server for nodes of a module's own, since the shared one must stay up."""
-    script, name, started = Path(__file__).parents[2] / "scripts/server", f"test-{uuid.uuid4().hex[:8]}", set()
-
-    def run(action, *options, nodes=1, node=None):
-        chosen = (f"--name={name}-{node}",) if node else (f"--name={name}", f"--nodes={nodes}")
-        started.add(chosen)
-        command = [script, action, *chosen, "--java-options=-XX:TieredStopAtLevel=1", *options]
-        done = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=False)
-        if done.returncode == 3:
-            pytest.skip("No OpenSearch can be started here.")
-        done.check_returncode()
-        return done.stdout.split()
-
-    yield run
-    for chosen in started:
-        subprocess.run([script, "stop", *chosen], check=True)
-
-
 @pytest.fixture
-def data_stream(cluster, indices):
+def data_stream(cluster, indices, needs):
     """Makes a data stream, with the given mappings in its template."""
+    needs("data-streams")
     name = indices.name()
 
     def make(**mappings):

@@ -50,13 +50,20 @@ def test_the_commands_and_python_find_the_same_state_index_in_the_environment(es
     assert index_status(None, index).done == 2
 
 
-def test_settings_that_no_longer_apply_are_forgotten(es_ake, indices, tmp_path):
+def test_a_file_changes_only_what_it_mentions_and_what_no_longer_applies(es_ake, indices, tmp_path):
+    def remembered():
+        return es_ake("index", "status", index, "--json").lines[0]["settings"]["extract"]
+
     index, config = indices.create(documents(2)), tmp_path / "es-ake.toml"
     config.write_text('[extract]\nmethod = "yake"\nsteps.thesaurus_factor = 3\ncuration.blocked = ["site"]\n')
     assert es_ake("enrich", index, "--field", "text", "--config", config).status == 0
     config.write_text('[extract]\nmethod = "default"\n')
     assert es_ake("enrich", index, "--config", config, "--change-settings").status == 0
-    assert es_ake("index", "status", index, "--json").lines[0]["settings"]["extract"] == {}
+    assert remembered() == {"curation": {"blocked": ["site"]}}
+    config.write_text("[extract.curation]\n")
+    assert 'curation.blocked loses "site"' in es_ake("enrich", index, "--config", config).err
+    assert es_ake("enrich", index, "--config", config, "--change-settings").status == 0
+    assert remembered() == {}
 
 
 def test_failed_documents_are_listed_and_retried(es_ake, indices, proxy, tmp_path):

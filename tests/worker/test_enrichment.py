@@ -193,7 +193,7 @@ def test_a_preview_writes_nothing(indices, proxy):
     found = preview(proxy.url, index, TEXT)
     assert found.read == 80
     assert found.documents[0]["keywords"]
-    assert found.facets[0]["count"] > 1
+    assert found.facets[0].count > 1
     assert not [each for each in proxy.requests if each.method in ("PUT", "DELETE") or "_bulk" in each.path]
 
 

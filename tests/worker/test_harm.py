@@ -137,7 +137,7 @@ def test_strip_needs_no_scripts(cluster, indices, proxy):
     denial = {"items": [{"update": error(400, "illegal_argument_exception", "cannot execute scripts")[1]}] * 2}
     proxy.intercept = lambda each: (200, denial) if each.writes_documents and b'"script"' in each.body else None
     assert strip(proxy.url, index).written == 2
-    assert matches(indices, index, {"exists": {"field": "ake_keywords"}}) == []
+    assert indices.sources(index) == documents(2)
 
 
 def test_a_hit_that_is_older_than_a_forgotten_deletion_is_not_written(cluster, indices, proxy):
@@ -154,7 +154,7 @@ def test_a_hit_that_is_older_than_a_forgotten_deletion_is_not_written(cluster, i
         cluster.request("PUT", path(index, "_settings"), {"gc_deletes": None})
         return reply
 
-    proxy.once(lambda request: request.reads_documents, read_then_start_over)
+    proxy.once(lambda request: request.reads_documents and b'"_id":"2"' in request.forward()[1], read_then_start_over)
     assert enrich(proxy.url, index, TEXT, versions="keep").conflicts == 2
     assert {key: hit["_version"] for key, hit in indices.hits(index).items()} == {"0": 1, "2": 1}
     assert indices.sources(index)["2"]["text"] == "Tidal energy."
@@ -230,7 +230,7 @@ def test_an_index_deleted_during_the_run_gets_no_write(cluster, indices, proxy, 
         return reply
 
     proxy.once(lambda request: request.reads_documents, read_then_delete)
-    with pytest.raises(AkeError, match="deleted or replaced"):
+    with pytest.raises(AkeError, match="was deleted"):
         enrich(proxy.url, index, TEXT)
     assert not any(each.writes_documents for each in proxy.requests)
 
@@ -244,7 +244,8 @@ def test_routed_documents_are_found_even_with_one_id_on_several_shards(cluster, 
     assert all(hit["_source"]["ake_keywords"] for hit in cluster.search(index, {})["hits"]["hits"])
 
 
-def test_join_children_and_nested_objects_survive(cluster, indices):
+def test_join_children_and_nested_objects_survive(cluster, indices, needs):
+    needs("parent-join")
     properties = {"tie": {"type": "join", "relations": {"post": "reply"}}, "parts": {"type": "nested"}}
     index = indices.create({"p": {"text": sentence(0), "tie": "post"}}, shards=3, mappings={"properties": properties})
     child = {"text": sentence(1), "tie": {"name": "reply", "parent": "p"}, "parts": [{"a": 1}, {"a": 2}]}

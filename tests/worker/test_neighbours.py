@@ -22,7 +22,11 @@ def size_of(request):
 
 
 @pytest.mark.parametrize(("has_scripts", "most_bytes"), [(True, 120_000), (False, 200_000)])
-def test_a_sudden_run_of_large_documents_makes_no_large_reply(indices, proxy, monkeypatch, has_scripts, most_bytes):
+def test_a_sudden_run_of_large_documents_makes_no_large_reply(
+    indices, proxy, monkeypatch, needs, has_scripts, most_bytes
+):
+    if has_scripts:
+        needs("lang-painless")
     monkeypatch.setattr("es_ake.cluster.reader.PAGE_BYTES", 60_000)
     large = {key: {**each, "padding": "x" * 10_000} for key, each in documents(100, start=150).items()}
     index, replies = indices.create(documents(150) | large), []
@@ -53,7 +57,8 @@ def test_a_write_that_times_out_is_sent_again_in_halves(indices, proxy):
 
 
 @pytest.mark.parametrize("named", ["{index}", "{alias}", "{alias}*"])
-def test_writes_wait_for_the_owners_by_query_task_while_other_indices_go_on(cluster, server_url, indices, named):
+def test_writes_wait_for_the_owners_by_query_task_while_other_indices_go_on(cluster, server_url, indices, named, needs):
+    needs("reindex")
     alias = f"{indices.prefix}.alias"
     index, other = indices.create(documents(9), aliases={alias: {}}), indices.create(documents(2))
     with slow_deletion(cluster, named.format(index=index, alias=alias), {"range": {"n": {"lt": 6}}}) as finish:
@@ -63,14 +68,16 @@ def test_writes_wait_for_the_owners_by_query_task_while_other_indices_go_on(clus
         assert finish()["deleted"] == 6
 
 
-def test_a_held_run_goes_on_when_the_task_ends(cluster, indices, caplog):
+def test_a_held_run_goes_on_when_the_task_ends(cluster, indices, caplog, needs):
+    needs("reindex")
     index = indices.create(documents(9))
     with slow_deletion(cluster, index, {"range": {"n": {"lt": 6}}}) as finish:
         threading.Thread(target=lambda: eventually(lambda: "Holding writes" in caplog.text) and finish()).start()
         assert enrich(cluster, index, TEXT).written == 3
 
 
-def test_a_task_that_begins_between_two_of_our_writes_sees_the_first(cluster, indices, proxy):
+def test_a_task_that_begins_between_two_of_our_writes_sees_the_first(cluster, indices, proxy, needs):
+    needs("reindex")
     index, deleted = indices.create(documents(20), settings={"refresh_interval": -1}), []
 
     def write_then_delete(request):

@@ -44,6 +44,14 @@ def test_what_was_read_beside_unsettled_writes_is_read_again_only_after_a_failov
     assert read(2, Position(6, 6, 5, "a"), Position(8, 8, 5, "a")).start(0, Position(9, 9, 5, "b")) == 6
 
 
+@given(st.sets(st.integers(0, 5000), max_size=900))
+def test_however_many_documents_fail_each_is_read_again_and_the_list_stays_short(failed):
+    shard = ShardProgress(0, -1, Position(5000, 5000, 5001))
+    shard.finish(shard.take(6000), 6000, Outcome(5000, Counts(read=5001), to_retry=[*failed, *range(0, 5000, 20)]))
+    assert len(shard.failures) <= 200
+    assert failed <= {number for each in shard.failures for number in range(each.after + 1, each.until + 1)}
+
+
 def test_own_writes_are_skipped_only_when_nobody_wrote_among_them():
     def done_after(own_writes):
         shard = ShardProgress(0, -1, Position(2, 2, 3))

@@ -32,7 +32,8 @@ def is_blocking(request):
 
 
 @pytest.mark.parametrize("workers", [1, 2])
-def test_the_copy_has_the_sources_settings_and_takes_over_the_alias(cluster, indices, counting_pipeline, workers):
+def test_the_copy_has_the_sources_settings_and_takes_over_the_alias(cluster, indices, request, modules, workers):
+    counting_pipeline = request.getfixturevalue("counting_pipeline") if "ingest-common" in modules else "_none"
     alias, dest = indices.name(), indices.name()
     settings = {"final_pipeline": counting_pipeline, "analysis": {"analyzer": {"mine": {"type": "whitespace"}}}}
     mappings = {"_meta": {"owner": "us"}, "properties": {"text": {"type": "text", "analyzer": "mine"}}}
@@ -147,7 +148,8 @@ def test_a_source_that_keeps_its_aliases_takes_writes_again_and_they_are_named(c
     indices.put(old, documents(1, start=3))
 
 
-def test_the_cut_over_waits_for_a_by_query_task(cluster, server_url, indices):
+def test_the_cut_over_waits_for_a_by_query_task(cluster, server_url, indices, needs):
+    needs("reindex")
     alias, dest = indices.name(), indices.name()
     source = indices.create(documents(10), aliases={alias: {}})
     with slow_deletion(cluster, alias, {"range": {"n": {"lt": 6}}}) as finish:
@@ -158,7 +160,8 @@ def test_the_cut_over_waits_for_a_by_query_task(cluster, server_url, indices):
     assert (holders(cluster, alias), owners_parts(indices, alias)) == ([dest], documents(4, start=6))
 
 
-def test_a_by_query_task_that_cannot_be_seen_fails_where_its_sender_sees_it(cluster, indices, proxy):
+def test_a_by_query_task_that_cannot_be_seen_fails_where_its_sender_sees_it(cluster, indices, proxy, needs):
+    needs("reindex")
     alias, dest = indices.name(), indices.name()
     source = indices.create(documents(10), aliases={alias: {}})
     proxy.intercept = lambda request: error(403, "security_exception") if request.path == "/_tasks" else None

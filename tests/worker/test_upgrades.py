@@ -15,6 +15,7 @@ def index(cluster, indices):
     with pytest.MonkeyPatch.context() as patch:
         pretend_engine(patch, RESULTS_VERSION - 1)
         patch.setattr("es_ake.context.classifier.Classifier.checksum", property(lambda _: "earlier"))
+        patch.setattr("es_ake.extractor._distinct", lambda keywords, top: keywords[:1])
         name = indices.create(documents(5), shards=2)
         enrich(cluster, name, TEXT, top=3)
     return name

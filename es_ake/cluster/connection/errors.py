@@ -68,7 +68,9 @@ def kind_and_reason(error: Any) -> tuple[str, str]:
 def response_error(status: int, body: bytes) -> ResponseError:
     """The error for a reply, which a proxy may have written in anything but JSON."""
     try:
-        kind, reason = kind_and_reason(msgspec.json.decode(body, type=dict[str, Any]).get("error"))
+        reply = msgspec.json.decode(body, type=dict[str, Any])
+        # Amazon's gateway has its own names for it.
+        kind, reason = kind_and_reason(reply.get("error") or reply.get("Message") or reply.get("message"))
     except ValueError:
         kind = reason = ""
     if status == 401:

@@ -4,6 +4,7 @@ import base64
 import os
 import pickle
 import re
+import ssl
 from collections.abc import Callable
 from typing import Any, NamedTuple, TypeAlias
 
@@ -27,6 +28,15 @@ class ClientNodes(NamedTuple):
     headers: tuple[tuple[str, str], ...]
 
 
+class _Node(Urllib3HttpNode):
+    """Takes an authority that the user names as it is. Python 3.13 would reject those that Elasticsearch long made."""
+
+    def __init__(self, config: NodeConfig) -> None:
+        super().__init__(config)
+        if config.ca_certs and self.pool and (context := self.pool.conn_kw.get("ssl_context")):
+            context.verify_flags &= ~ssl.VERIFY_X509_STRICT
+
+
 def nodes_of(client: Any) -> ClientNodes | None:
     """None for an `opensearch-py` client, and for one that holds a live object such as an SSL context."""
     if not hasattr(client.transport, "node_pool"):
@@ -48,7 +58,7 @@ def exchange_from_settings(settings: ClusterSettings) -> Exchange:
         if not os.access(file, os.R_OK):
             raise RefusedError(f"Cannot read the certificate file {file}.")
     try:
-        pool = NodePool([_secured(node, settings) for node in _addresses(settings)], node_class=Urllib3HttpNode)
+        pool = NodePool([_secured(node, settings) for node in _addresses(settings)], node_class=_Node)
     except (ValueError, OSError) as error:
         raise RefusedError(f"Cannot use the TLS settings: {error}") from error
     headers = _authorization(settings)

@@ -54,10 +54,11 @@ class Cluster:
 
     @cached_property
     def is_opensearch(self) -> bool:
-        """Whether the server is OpenSearch. Amazon's serverless one has no root page to ask."""
+        """Whether the server says that it is OpenSearch. Amazon's serverless one has no root page to ask."""
         if self.settings.aws_service == "aoss":
             return True
-        return bool(self.request("GET", "/").get("version", {}).get("distribution") == "opensearch")
+        root = self.if_offered("root page", self.request, "GET", "/") or {}
+        return bool(root.get("version", {}).get("distribution") == "opensearch")
 
     def request(self, method: str, target: str, body: Any = None, **params: Any) -> Any:
         """Send a request that is safe to repeat, and decode its reply. Build `target` with `path`."""

@@ -1,4 +1,4 @@
-"""Bulk actions that change some top-level fields of a document and nothing else."""
+"""Bulk actions that change some fields of a document and nothing else."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -10,17 +10,22 @@ from es_ake.cluster.connection.surrogates import decode_leniently, encode_fields
 from es_ake.cluster.reader import Hit
 
 _encode = msgspec.json.Encoder().encode
+_REMOVING = (
+    "for (path in params.paths) { def at = ctx._source; int last = path.size() - 1;"
+    " for (int step = 0; step < last && at instanceof Map; step++) { at = at[path[step]] }"
+    " if (at instanceof Map) { at.remove(path[last]) } }"
+)
 _LINE_BREAKS = bytes.maketrans(b"\r\n", b"  ")
 
 
 def updating(hit: Hit, values: Mapping[str, Any]) -> bytes:
     """Set fields, unless the document has changed or gone since it was read. It runs no ingest pipeline."""
-    return action("update", _guarded(hit), _encode({"doc": values, "detect_noop": False}))
+    return action("update", _guarded(hit), _encode({"doc": nested(values), "detect_noop": False}))
 
 
 def removing(hit: Hit, names: Iterable[str]) -> bytes:
     """Like `updating`, but take fields out, which only a script can."""
-    script = {"source": "for (name in params.names) { ctx._source.remove(name) }", "params": {"names": [*names]}}
+    script = {"source": _REMOVING, "params": {"paths": [name.split(".") for name in names]}}
     return action("update", _guarded(hit), _encode({"script": script}))
 
 
@@ -39,10 +44,26 @@ def deleting(hit: Hit) -> bytes:
 
 def with_fields(json: Raw | bytes, values: Mapping[str, Any]) -> bytes:
     """A JSON object on one line, with fields set or, for None, taken out."""
-    if values:
-        fields = {**decode_leniently(json, dict[str, Raw]), **values}
-        json = encode_fields({name: value for name, value in fields.items() if value is not None})
-    return unmasked(bytes(json)).translate(_LINE_BREAKS)
+    return unmasked(_merged(json, nested(values)) if values else bytes(json)).translate(_LINE_BREAKS)
+
+
+def nested(values: Mapping[str, Any]) -> dict[str, Any]:
+    """Dotted names as objects. None of our values is an object itself."""
+    tree: dict[str, Any] = {}
+    for name, value in values.items():
+        branch = tree
+        while "." in name:
+            parent, name = name.split(".", 1)
+            branch = branch.setdefault(parent, {})
+        branch[name] = value
+    return tree
+
+
+def _merged(json: Raw | bytes, tree: dict[str, Any]) -> bytes:
+    fields = decode_leniently(json, dict[str, Raw] | None) or {}
+    for name, value in tree.items():
+        fields[name] = Raw(_merged(fields.get(name, b"{}"), value)) if type(value) is dict else value
+    return encode_fields({name: value for name, value in fields.items() if value is not None})
 
 
 def action(kind: str, metadata: Mapping[str, Any], body: bytes | None = None) -> bytes:

@@ -21,7 +21,7 @@ log = logging.getLogger(__name__)
 
 Entry = TypeVar("Entry")
 
-_WANTED = "items.*.status,items.*._seq_no,items.*._primary_term,items.*.result,items.*.error"
+_WANTED = ",".join(f"items.*.{name}" for name in "status _seq_no _primary_term result error failure_store".split())
 _LARGE_BYTES = 1_000_000
 
 
@@ -33,6 +33,11 @@ class Item(Struct, gc=False):
     primary_term: int = field(name="_primary_term", default=0)
     result: str = ""
     error: Any = None
+    failure_store: str = ""
+
+    def __post_init__(self) -> None:
+        if self.failure_store == "used":
+            self.status, self.error = 400, "it was rejected, and the data stream's failure store says why"
 
     @property
     def kind(self) -> str:

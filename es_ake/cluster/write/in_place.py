@@ -35,8 +35,10 @@ class Rewriter:
         index: Index,
         refresh: bool,
         updating: Callable[[Hit, Mapping[str, Any]], bytes] = updating,
+        prefers_whole: bool = False,
     ) -> None:
-        self._cluster, self._index, self._updating = cluster, index, updating
+        """With `prefers_whole`, a document is updated only where it cannot be written whole."""
+        self._cluster, self._index, self._updating, self._prefers_whole = cluster, index, updating, prefers_whole
         self._writer = PinnedWriter(cluster, index)
         # A by-query task works from what searches see, and skips a document that has a newer write.
         self._params: dict[str, Any] = {"refresh": refresh or None}
@@ -68,19 +70,21 @@ class Rewriter:
 
     def _plan(self, now: Index, changes: list[Change]) -> list[bytes | Item]:
         """For each change, its action, or why it gets none."""
-        numbers, obstacle = UpdateCheck(now.mapping), obstacle_to_replacing(now)
+        numbers, obstacle = UpdateCheck(now.mapping, now.respells_numbers), obstacle_to_replacing(now)
         if not (obstacle or self._writer.pin):
             obstacle = "a data stream takes no alias" if now.data_stream else "this user may not add an alias"
             obstacle += ", which a whole write needs as its guard"
         planned: list[bytes | Item] = []
         for hit, values in changes:
-            if now.rebuilds_source or not (harmed := numbers.harmed_part(hit.source)):
-                planned.append(self._updating(hit, values))
-            elif obstacle:
-                reason = f"an update would change {harmed}, and it cannot be written whole: {obstacle}"
+            harmed = None if now.rebuilds_source else numbers.harmed_part(hit.source)
+            if harmed and (obstacle or now.respells_numbers):
+                cause = "the server has not kept its spelling" if now.respells_numbers else obstacle
+                reason = f"an update would change {harmed}, and it cannot be written whole: {cause}"
                 planned.append(Item(400, error=reason))
-            else:
+            elif harmed or (self._prefers_whole and not obstacle):
                 planned.append(replacing(hit, values, keep_version=False))
+            else:
+                planned.append(self._updating(hit, values))
         return planned
 
     def _changed(self, how: str) -> IndexStoppedError:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from es_ake.cluster.connection.errors import BlockedError, ExternalVersionsError
 from es_ake.cluster.connection.transport import Cluster, path
 from es_ake.cluster.indices import Index
-from es_ake.cluster.mappings import leaves, role_of
+from es_ake.cluster.mappings import all_fields, parents_of, role_of
 from es_ake.cluster.state import Job
 from es_ake.cluster.write.rebuilt_source import changed_field
 from es_ake.cluster.write.versions import obstacle_to_keeping, probe_versions
@@ -27,7 +27,7 @@ def check_source(index: Index) -> None:
             f"The mapping of {index.name} leaves fields out of _source (includes or excludes), and rewriting a "
             f"document would erase them from the index. {_AT_INGEST}"
         )
-    if index.is_on("index.disable_sequence_numbers") or index.settings.get("index.mode") == "time_series":
+    if not index.has_sequence_numbers or index.settings.get("index.mode") == "time_series":
         raise RefusedError(f"{index.name} is a kind of index that takes no guarded writes. {_AT_INGEST}")
     if changed := changed_field(index):
         raise RefusedError(
@@ -62,7 +62,7 @@ def _outgrown_field(cluster: Cluster, index: Index) -> str | None:
     """A keyword field whose `ignore_above` was lowered after longer terms were indexed."""
     too_long = [
         {"regexp": {name: {"value": f".{{{field['ignore_above'] + 1},}}", "_name": name}}}
-        for name, field in leaves(index.mapping, with_sub_fields=True)
+        for name, field in all_fields(index.mapping, with_sub_fields=True)
         if field.get("type") == "keyword" and "normalizer" not in field and field.get("index", True)
         if field.get("ignore_above", _MAX_CHECKED_LENGTH) < _MAX_CHECKED_LENGTH
     ]
@@ -81,10 +81,15 @@ def _outgrown_field(cluster: Cluster, index: Index) -> str | None:
 
 def check_output_fields(index: Index, names: Iterable[str]) -> None:
     """Refuse to write a field that is the owner's."""
-    mapped = {**index.mapping.get("runtime", {}), **index.mapping.get("properties", {})}
+    mapped = index.mapping.get("runtime", {}) | dict(all_fields(index.mapping))
     for name in names:
         if name in mapped and not role_of(mapped[name]):
             raise RefusedError(name_in_use(index, name))
+        for parent in parents_of(name):
+            field = mapped.get(parent, {})
+            is_object = field.get("type", "object") == "object" and field.get("enabled", True)
+            if not is_object or {field.get("subobjects"), index.mapping.get("subobjects")} - {None, True}:
+                raise RefusedError(f"{name!r} cannot be written, since {parent!r} is no plain object in {index.name}.")
 
 
 def name_in_use(index: Index, name: str) -> str:

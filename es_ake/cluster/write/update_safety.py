@@ -21,7 +21,9 @@ _STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+"')
 class UpdateCheck:
     """Checks the documents of one index."""
 
-    def __init__(self, mapping: dict[str, Any]) -> None:
+    def __init__(self, mapping: dict[str, Any], is_respelt: bool = False) -> None:
+        """With `is_respelt`, the server no longer knows how any decimal was spelt when it was indexed."""
+        self._is_respelt = is_respelt
         self._decoder = msgspec.json.Decoder(dict[str, Any], float_hook=self._decimal)
         self._indexed_as_spelt = {name for name, field in leaves(mapping) if not _is_indexed_by_value(field)}
         self._met_respelt = False
@@ -44,7 +46,7 @@ class UpdateCheck:
     def _decimal(self, spelling: str) -> float | bytes:
         """The number or, where Java would spell it otherwise, its spelling as bytes: no other JSON value is bytes."""
         number = float(spelling)
-        if (1e-3 <= abs(number) < 1e7 or number == 0) and repr(number) == spelling:
+        if (1e-3 <= abs(number) < 1e7 or number == 0) and repr(number) == spelling and not self._is_respelt:
             return number
         self._met_respelt = True
         return spelling.encode()

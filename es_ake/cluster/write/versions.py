@@ -17,6 +17,8 @@ def obstacle_to_replacing(index: Index) -> str | None:
     """Why a document cannot be written back whole, if it cannot."""
     if index.settings.get("index.final_pipeline", "_none") != "_none":
         return "the final ingest pipeline would run again"
+    if index.has_embeddings:
+        return "the server would compute the embeddings again"
     return "searches leave out the vectors" if index.hides_vectors else None
 
 

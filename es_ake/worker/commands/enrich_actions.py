@@ -10,7 +10,7 @@ from elasticsearch.helpers import expand_action
 from elasticsearch.serializer import JsonSerializer
 
 from es_ake.cluster.connection.transport import connect
-from es_ake.cluster.write.actions import with_fields
+from es_ake.cluster.write.actions import nested, with_fields
 from es_ake.errors import RefusedError
 from es_ake.worker.execution.ingest import PendingDocument, enriched, in_batches
 from es_ake.worker.settings import WorkerSettings
@@ -74,4 +74,9 @@ def _with_fields(action: Any, values: dict[str, Any]) -> Any:
         return with_fields(action, values)
     if "_source" in action:
         return {**action, "_source": _with_fields(action["_source"], values)}
-    return {name: value for name, value in {**action, **values}.items() if value is not None or name not in values}
+    return _merged(action, nested(values))
+
+
+def _merged(source: Any, tree: dict[str, Any]) -> dict[str, Any]:
+    inner = {name: _merged(source.get(name) or {}, value) for name, value in tree.items() if type(value) is dict}
+    return {name: value for name, value in {**source, **tree, **inner}.items() if value is not None or name not in tree}

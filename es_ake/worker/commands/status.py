@@ -34,7 +34,7 @@ def index_status(cluster: Any, index: str) -> Status:
     """Count the documents that are done, stale, failed and skipped. It reads those that the cursor has not passed."""
     cluster = connect(cluster)
     indices = resolve_some(cluster, index)
-    state, positions = State(cluster), read_positions(cluster, index)
+    state, positions = State(cluster), read_positions(cluster, index, indices)
     refresh(cluster, [each.name for each in indices])
     jobs = state.jobs(indices)
     status = Status([each.name for each in indices], lag=None if positions is None else 0, settings=newest_job(jobs))
@@ -44,7 +44,7 @@ def index_status(cluster: Any, index: str) -> Status:
         task = Task(cluster, each, job or Job())
         cursor = task.cursor(state.get(Cursor, task.cursor_key))
         unread = [SeqNoRange(None, -1, NO_END)]
-        if positions is not None:
+        if positions is not None and each.has_sequence_numbers:
             shards = positions.get(each.uuid, {}).items()
             unread = [SeqNoRange(shard, cursor.start(shard, position), position.latest) for shard, position in shards]
             status.lag = (status.lag or 0) + sum(seq_nos.until - seq_nos.after for seq_nos in unread)
@@ -62,8 +62,12 @@ def _add(status: Status, task: Task, unread: list[SeqNoRange], failures: list[Se
     enricher = Enricher(task.job, index)
     starts = {seq_nos.shard: seq_nos.after for seq_nos in unread}
     failures = [each.up_to(starts.get(each.shard, -1)) for each in failures]
-    stale, failed = _outdated(task, enricher, unread), _outdated(task, enricher, failures)
     hashed = count(cluster, index.name, all_of(index.filter, {"exists": {"field": enricher.names["hash"]}}))
+    if not index.has_sequence_numbers:  # It cannot be read in order, so only a missing hash shows.
+        status.done += hashed
+        status.stale += documents - hashed
+        return
+    stale, failed = _outdated(task, enricher, unread), _outdated(task, enricher, failures)
     done = hashed - stale[True] - failed[True]
     status.done += done
     status.stale += stale.total()
@@ -86,6 +90,9 @@ def _outdated(task: Task, enricher: Enricher, ranges: list[SeqNoRange]) -> Count
                 except (ValueError, RecursionError):
                     outdated[False] += 1
                     continue
-                text, has_hash = enricher.text(source), source.get(enricher.names["hash"]) is not None
+                text, has_hash = (
+                    enricher.text(source),
+                    enricher.own_values(source).get(enricher.names["hash"]) is not None,
+                )
                 outdated[has_hash] += not enricher.is_current(source, text) if text else has_hash
     return outdated

@@ -7,7 +7,7 @@ from es_ake.cluster.indices import Index, refresh, resolve
 from es_ake.cluster.mappings import marked_names
 from es_ake.cluster.state import Cursor, Job, State
 from es_ake.cluster.write import preflight
-from es_ake.cluster.write.actions import removing
+from es_ake.cluster.write.actions import removing, updating
 from es_ake.cluster.write.bulk import Item
 from es_ake.cluster.write.in_place import Change
 from es_ake.errors import RefusedError
@@ -27,16 +27,20 @@ class StripTask(Task):
         """It needs no extractor."""
 
     def compute(self, page: Page) -> list[Change]:
-        documents = list(self._documents(Enricher(self.job, self.index), page))
+        enricher = Enricher(self.job, self.index)
+        documents = [(hit, enricher.own_values(source)) for hit, source in self._documents(enricher, page)]
         page.outcome.counts.unchanged += sum(not ours for _, ours in documents)
         return [(hit, dict.fromkeys(ours)) for hit, ours in documents if ours]
 
     def _send(self, changes: list[Change]) -> list[Item]:
+        # Elasticsearch takes no scripts where it has embeddings.
+        if self.index.has_embeddings:
+            return super()._send(changes)
         items = self._rewriter(removing).write(changes)
-        # Where the cluster or the index takes no scripts, the fields can only be set to null.
+        # Without a script, only a whole write can take a field out. An update can set it to null.
         refused = [change for change, item in zip(changes, items, strict=True) if item.status == 400]
-        nulled = iter(super()._send(refused))
-        return [next(nulled) if item.status == 400 else item for item in items]
+        again = iter(self._rewriter(updating, prefers_whole=True).write(refused))
+        return [next(again) if item.status == 400 else item for item in items]
 
 
 def strip(

@@ -97,7 +97,7 @@ class Dispatcher:
         outcome = future.result()
         self._holds.note_progress(unit.progress.task)
         unit.shard.finish(unit.seq_nos, unit.size, outcome)
-        self.unsettled += not outcome.settled
+        self.unsettled += bool(outcome.to_retry)
         unit.progress.size.adapt(outcome.counts.read, outcome.source_bytes, outcome.seconds)
         self._not_before -= (unit.size - outcome.counts.read) * self._seconds_per_document
         self._monitor.report.lag -= outcome.reached - unit.seq_nos.after

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import pairwise
+from statistics import median
 
 from msgspec.structs import replace
 
@@ -95,11 +97,9 @@ class ShardProgress:
             self._waiting.append(SeqNoRange(self.number, outcome.reached, seq_nos.until))
         # Updates, deletes and a query leave gaps, often of millions.
         self._spread = max(1.0, (outcome.reached - seq_nos.after) / max(outcome.counts.read, size / _GROWTH))
-        if not outcome.settled:
-            self.failures.append(SeqNoRange(self.number, seq_nos.after, outcome.reached))
-            if len(self.failures) > _MAX_FAILED_RANGES:
-                after, until = min(each.after for each in self.failures), max(each.until for each in self.failures)
-                self.failures = [SeqNoRange(self.number, after, until)]
+        self.failures += [SeqNoRange(self.number, seq_no - 1, seq_no) for seq_no in set(outcome.to_retry)]
+        while len(self.failures) > _MAX_FAILED_RANGES:
+            self.failures = _closest_joined(self.failures)
         self._own_writes += len(outcome.own_writes)
         self._last_own_write = max([self._last_own_write, *outcome.own_writes])
 
@@ -115,6 +115,19 @@ class ShardProgress:
         if self._doubt and self._doubt.until is None and now and now.node == self._doubt.node:
             return replace(self._doubt, until=now.latest).at(now)
         return self._doubt
+
+
+def _closest_joined(ranges: list[SeqNoRange]) -> list[SeqNoRange]:
+    """About half as many ranges, which cover these and as little else as they can."""
+    ranges = sorted(ranges, key=lambda each: each.after)
+    widest = median(later.after - earlier.until for earlier, later in pairwise(ranges))
+    joined = ranges[:1]
+    for each in ranges[1:]:
+        if each.after - joined[-1].until <= widest:
+            joined[-1] = replace(joined[-1], until=max(joined[-1].until, each.until))
+        else:
+            joined.append(each)
+    return joined
 
 
 @dataclass

@@ -17,7 +17,7 @@ def ready_positions(
     """
     first: Positions = {}
     for _ in cluster.attempts():
-        if (positions := read_positions(cluster, target)) is None:
+        if (positions := read_positions(cluster, target, indices)) is None:
             return None
         first, troubles = positions | first, {}
         for index in indices:

@@ -16,6 +16,7 @@ from es_ake.cluster.write.actions import updating
 from es_ake.cluster.write.bulk import Item
 from es_ake.cluster.write.in_place import Change, Rewriter, VersionKeeper
 from es_ake.cluster.write.versions import check_versions
+from es_ake.errors import AkeError
 from es_ake.worker.enricher import Enricher, fingerprint, owners_field
 from es_ake.worker.planning.extractors import matching_extractor
 from es_ake.worker.planning.profiles import Profiles
@@ -33,8 +34,8 @@ class Outcome(Struct):
     reached: int
     counts: Counts
     failures: list[Failure] = []
-    settled: bool = True
-    """False where the range must be read again on a later run."""
+    to_retry: list[int] = []
+    """The sequence numbers of the documents that must be read again on a later run."""
     own_writes: list[int] = []
     """The sequence numbers that our writes took in the shard that was read."""
     source_bytes: int = 0
@@ -43,7 +44,7 @@ class Outcome(Struct):
     def fail(self, index: Index, hit: Hit, reason: str) -> None:
         """Leave a document as it is."""
         self.failures.append(Failure(index.name, hit.id, reason, hit.routing))
-        self.settled = False
+        self.to_retry.append(hit.seq_no)
 
 
 class Page(Struct):
@@ -75,6 +76,11 @@ class Task:
     @property
     def written_index(self) -> Index:
         return self.index
+
+    @property
+    def keeps_old_hashes(self) -> bool:
+        """Whether to leave a document whose fields come out the same. Only a lasting cursor records that it is done."""
+        return not (self.point_in_time or self.query)
 
     @property
     def reader(self) -> IndexReader:
@@ -117,10 +123,13 @@ class Task:
         """What to write. The documents that get nothing are counted."""
         enricher, outcome = Enricher(self.job, self.written_index), page.outcome
         documents = list(self._documents(enricher, page))
-        changed = enricher.changes(self.extractor, [source for _, source in documents], self.force)
+        sources = [source for _, source in documents]
+        changed = enricher.changes(self.extractor, sources, self.force, self.keeps_old_hashes)
         changes: list[Change] = []
         for (hit, _), values in zip(documents, changed, strict=True):
-            if isinstance(values, Exception):
+            if isinstance(values, AkeError):
+                outcome.fail(self.index, hit, str(values))
+            elif isinstance(values, Exception):
                 outcome.fail(self.index, hit, f"extraction failed ({type(values).__name__}: {values})")
             elif values:
                 changes.append((hit, values))
@@ -145,7 +154,7 @@ class Task:
 
     def _documents(self, enricher: Enricher, page: Page) -> Iterator[tuple[Hit, dict[str, Any]]]:
         """Each hit that can be worked on, and those of its fields that are read or written."""
-        may_be_owners = self.index.hides_fields
+        may_be_owners = self.index.may_hide(enricher.ours)
         for hit in page.hits:
             try:
                 source = enricher.parse(hit.source)
@@ -160,7 +169,7 @@ class Task:
     def _send(self, changes: list[Change]) -> list[Item]:
         return self._rewriter(updating).write(changes)
 
-    def _rewriter(self, updating: Callable[[Hit, Mapping[str, Any]], bytes]) -> Rewriter:
+    def _rewriter(self, updating: Callable[[Hit, Mapping[str, Any]], bytes], prefers_whole: bool = False) -> Rewriter:
         # A data stream's documents can only be created, so nobody chooses their versions.
         kind = VersionKeeper if self.job.versions == "keep" and not self.index.data_stream else Rewriter
-        return kind(self.cluster, self.index, not self.point_in_time, updating)
+        return kind(self.cluster, self.index, not self.point_in_time, updating, prefers_whole)

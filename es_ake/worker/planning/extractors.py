@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from es_ake.cluster.state import Job, digest
 from es_ake.errors import RefusedError
+from es_ake.settings import home_folder
 
 if TYPE_CHECKING:
     from es_ake.extractor import Extractor
@@ -36,13 +37,19 @@ def forget_extractors() -> None:
 def local_extractor(job: Job, home: str | None, read_profile: Callable[[str], "Profile"]) -> "Extractor":
     """The extractor that this machine has for a job's settings and profile."""
     from es_ake.extractor import Extractor
+    from es_ake.vocabulary.catalog import vocabulary_paths
 
-    key = digest([job.extract, job.profile, home])
+    settings = job.extract
+    if job.checksums:  # One that was installed since is not used, and one that has gone shows in the checksums.
+        here = list(vocabulary_paths(home_folder(home)))
+        if (remembered := [name for name in here if f"vocabulary:{name}" in job.checksums]) != here:
+            settings = settings | {"vocabularies": remembered}
+    key = digest([settings, job.profile, home])
     if key not in _kept.extractors:
         if len(_kept.extractors) >= _MAX_KEPT:
             forget_extractors()
         profile = read_profile(job.profile) if job.profile else None
-        _kept.extractors[key] = Extractor(profile=profile, home=home, **job.extract)
+        _kept.extractors[key] = Extractor(profile=profile, home=home, **settings)
     return _kept.extractors[key]
 
 

@@ -11,10 +11,10 @@ from es_ake.errors import RefusedError
 from es_ake.files import field_parts
 from es_ake.results import RESULTS_VERSION
 from es_ake.settings import ExtractorSettings, Settings, Steps, home_folder
+from es_ake.worker.planning.differences import described_changes
 from es_ake.worker.planning.extractors import (
     MismatchError,
     checksums_of,
-    differences,
     forget_extractors,
     local_extractor,
 )
@@ -32,6 +32,8 @@ class JobMaker:
         forget_extractors()
         self.settings = settings
         self.profiles = Profiles(state)
+        self.is_trial = False
+        """Whether nothing will be written, so that any change may be tried."""
         self._chosen_profile = None
         if settings.profile:
             from es_ake.profile import Profile
@@ -54,10 +56,13 @@ class JobMaker:
         )
         if not job.fields:
             raise RefusedError(f"{name} has not been enriched yet. Name the fields that hold its text with --field.")
-        if (checksums := checksums_of(self.extractor(job))) != job.checksums:
+        # A caller who means a change gets the vocabularies that are installed now, as a first run does.
+        may_differ |= settings.force
+        is_open = may_differ or settings.change_settings or job.extract != remembered.extract
+        if (checksums := checksums_of(self.extractor(replace(job, checksums={}) if is_open else job))) != job.checksums:
             job = replace(job, checksums=checksums, earlier_checksums=())
-        if remembered.checksums and not settings.change_settings:
-            self._refuse_changes(name, remembered, job, may_differ or settings.force)
+        if remembered.checksums and not (settings.change_settings or self.is_trial):
+            self._refuse_changes(name, remembered, job, may_differ)
         return job
 
     def taken_over(self, job: Job) -> Job:
@@ -87,18 +92,12 @@ class JobMaker:
                 f"{name} was enriched by a newer release of es-ake, whose engine is different. "
                 "Upgrade this one, or pass --change-settings to rewrite every document with it."
             )
-        before, after = _choices(old), _choices(new)
-        changes = [
-            f"{key} was {_shown(value)} and is now {_shown(after[key])}"
-            for key, value in before.items()
-            if after[key] != value
-        ]
-        changes += differences(old.checksums, new.checksums)
+        changes = described_changes(old, new)
         # A forced rewrite or a copy takes new settings, but not the worse keywords of a missing vocabulary.
         if changes and not (may_differ and old.checksums.keys() <= new.checksums.keys()):
             raise MismatchError(
                 f"{name} was enriched with other settings: {'; '.join(changes)}. "
-                "Match them, or pass --change-settings to rewrite every document with the new ones."
+                "Match them, or pass --change-settings to bring the documents up to date with the new ones."
             )
 
 
@@ -108,22 +107,6 @@ def _extractor_settings(remembered: dict[str, Any], chosen: dict[str, Any]) -> E
     if ExtractorSettings().updated({"method": chosen.get("method", before.method)}).method != before.method:
         before = replace(before, options={}, steps=Steps())
     return before.updated(chosen)
-
-
-def _choices(job: Job) -> dict[str, Any]:
-    extract = msgspec.structs.asdict(ExtractorSettings().updated(job.extract))
-    output = OutputSettings().updated(job.output).names()
-    return {
-        "fields": job.fields,
-        "language_field": job.language_field,
-        "profile": job.profile,
-        "output": output,
-    } | extract
-
-
-def _shown(value: Any) -> str:
-    text = msgspec.json.encode(value).decode()
-    return text if len(text) <= 150 else text[:150] + "..."
 
 
 def _changed(settings: Settings) -> dict[str, Any]:

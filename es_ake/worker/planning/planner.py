@@ -151,7 +151,7 @@ class Planner:
         each.check_fields()
         if in_place:
             preflight.check_rewritable(self.cluster, index, job, probe=each.is_new or self.settings.force)
-        if each.is_new and index.hides_fields:
+        if each.is_new and index.may_hide([*names, *ours]):
             for _, source in sample_sources(self.cluster, index.name, [*names, *ours], _CHECKED_DOCUMENTS):
                 if (name := owners_field(source, [*names, *ours])) and name not in ours:
                     raise RefusedError(preflight.name_in_use(index, name))

@@ -52,7 +52,7 @@ class Profiles:
     def drop_unused(self, jobs: Iterable[Job | None]) -> None:
         """Delete the profiles of jobs that have been replaced, unless another job has them."""
         holders = ("profile", "previous_profile")
-        unused = [each for each in _checksums(jobs) if not any(self._state.keys_where(name, each) for name in holders)]
+        unused = [each for each in _checksums(jobs) if not any(self._state.may_hold(name, each) for name in holders)]
         self._state.delete(StoredProfile, unused)
 
 

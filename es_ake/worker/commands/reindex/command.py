@@ -82,8 +82,8 @@ def _source_name(cluster: Cluster, source: str, dest: str, alias: str | None) ->
         raise RefusedError(f"reindex copies one ordinary index to another name, and {source} to {dest} is not that.")
     (index,) = indices
     preflight.check_source(index)
-    if index.hides_vectors:
-        raise RefusedError(f"Searches of {source} leave out its vectors. Copy it with _reindex, and then enrich that.")
+    if index.has_embeddings:
+        raise RefusedError(f"A copy of {source} would have its embeddings computed again. Enrich it in place.")
     if alias:
         copying.check_alias(cluster, alias, index)
     try:
@@ -112,6 +112,7 @@ def _begin(planner: Planner, runner: Runner, dest: str, copy: Copy | None, made:
         copying.carry_over_mapping(cluster, source.name, dest)
     else:
         create_if_missing(cluster, dest, copying.creation_body(source))
+    copying.set_gc_deletes(cluster, dest, "0s")
     (made,) = resolve(cluster, dest)
     state.put({dest: (copy := Copy(source.name, source.uuid, made.uuid))})
     preflight.check_source(made)  # An index template may have had its say.

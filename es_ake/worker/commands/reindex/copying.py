@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from es_ake.cluster.connection.transport import Cluster, path
 from es_ake.cluster.indices import Index, count, read_positions, refresh
-from es_ake.cluster.mappings import marked_names, read_mappings
+from es_ake.cluster.mappings import read_mappings, without_own_fields
 from es_ake.cluster.reader import NO_END, Hit, IndexReader, SeqNoRange, read_versions
 from es_ake.cluster.write.actions import deleting
 from es_ake.cluster.write.pins import PinnedWriter
@@ -16,13 +16,12 @@ from es_ake.errors import RefusedError
 _SET_BY_THE_SERVER = (
     *("uuid", "creation_date", "provided_name", "version.", "history.", "resize.", "shrink.", "blocks."),
     *("verified_", "routing.allocation.initial_recovery.", "remote_store.", "store.snapshot.", "downsample."),
+    *("logsdb.sort_on_host_name", "logsdb.add_host_name_field"),
 )
 _DURING_THE_COPY: dict[str, str | None] = {
     # The documents have been through the pipelines once already.
     "index.default_pipeline": "_none",
     "index.final_pipeline": "_none",
-    # A document that is deleted and written again may start over at a lower version.
-    "index.gc_deletes": "0s",
     # A lifecycle policy could roll over or delete a half-made copy.
     "index.lifecycle.name": None,
 }
@@ -44,19 +43,23 @@ def copy_time_settings() -> dict[str, str]:
     return {name: value for name, value in _DURING_THE_COPY.items() if value}
 
 
+def set_gc_deletes(cluster: Cluster, dest: str, value: str | None) -> None:
+    """With "0s", a document that starts over at a lower version need not wait. Serverless products lack the setting."""
+    cluster.if_offered("gc_deletes", cluster.request, "PUT", path(dest, "_settings"), {"index.gc_deletes": value})
+
+
 def restore_settings(cluster: Cluster, source: Index, dest: str) -> None:
     """Give the finished copy the settings that were held back."""
     names = [name for name, value in _DURING_THE_COPY.items() if value or name in source.settings]
     cluster.request("PUT", path(dest, "_settings"), {name: source.settings.get(name) for name in names})
+    set_gc_deletes(cluster, dest, source.settings.get("index.gc_deletes"))
 
 
 def carry_over_mapping(cluster: Cluster, source: str, dest: str, unless: dict[str, Any] | None = None) -> None:
     """Add what the source's mapping has gained, before the copy can guess otherwise or reject a document."""
     mapping = read_mappings(cluster, source)[source]
     if mapping != unless:
-        for name in marked_names(mapping):
-            del mapping["properties"][name]
-        cluster.request("PUT", path(dest, "_mapping"), mapping or {"properties": {}})
+        cluster.request("PUT", path(dest, "_mapping"), without_own_fields(mapping))
 
 
 def delete_now(cluster: Cluster, dest: Index, hits: Sequence[Hit]) -> None:

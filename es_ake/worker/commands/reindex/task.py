@@ -2,8 +2,11 @@
 
 from dataclasses import dataclass, field
 
+from msgspec.structs import replace
+
 from es_ake.cluster.connection.errors import IndexStoppedError
 from es_ake.cluster.indices import Index, confirm
+from es_ake.cluster.reader import IndexReader
 from es_ake.cluster.state import cursor_key
 from es_ake.cluster.write.actions import replacing
 from es_ake.cluster.write.in_place import Change
@@ -26,6 +29,14 @@ class CopyTask(Task):
     @property
     def written_index(self) -> Index:
         return self.dest
+
+    @property
+    def keeps_old_hashes(self) -> bool:
+        return False
+
+    @property
+    def reader(self) -> IndexReader:
+        return replace(super().reader, with_vectors=self.index.hides_vectors)
 
     def compute(self, page: Page) -> list[Change]:
         """Every document that could be fetched. One that cannot be enriched is reported, and copied all the same."""
