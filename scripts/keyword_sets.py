@@ -4,15 +4,10 @@ import json
 import lzma
 from pathlib import Path
 
-FAMILIES = {
-    "web abstracts": ("kdd", "www"),
-    "agriculture": ("fao30", "fao780"),
-    "computer science papers": ("krapivin2009", "nguyen2007", "semeval2010", "wiki20"),
-    "news": ("duc2001", "kpcrowd"),
-    "health": ("pubmed", "schutz2008"),
-    "the rest": ("citeulike180", "inspec", "semeval2017", "theses100"),
-}
-ENGLISH_SETS = sorted(name for family in FAMILIES.values() for name in family)
+ENGLISH_SETS = [
+    "citeulike180", "duc2001", "fao30", "fao780", "inspec", "kdd", "kpcrowd", "krapivin2009", "nguyen2007", "pubmed",
+    "schutz2008", "semeval2010", "semeval2017", "theses100", "wiki20", "www",
+]  # fmt: skip
 TAUGHT_FROM = {"fao30": "fao780", "wiki20": "krapivin2009"}
 """The sets that have no training split, and the nearest that has."""
 EXTRA_SET = "elsevier-cs-lis"

@@ -30,7 +30,7 @@ def rakun2() -> Peer:
 
 
 def tf_idf(texts: list[str], language: str = "en") -> list[list[str]]:
-    """Each text's keywords by scikit-learn's TF-IDF of one and two words. It is the one peer that sees the collection."""
+    """Each text's keywords by scikit-learn's TF-IDF of one and two words. No other peer sees the collection."""
     from sklearn.feature_extraction.text import TfidfVectorizer
 
     stop_words = "english" if language == "en" else None

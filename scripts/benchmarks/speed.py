@@ -3,7 +3,8 @@
 Usage: python -m scripts.benchmarks.speed KEYWORD_SETS [--html FOLDER] [--markdown FOLDER] [--rounds N] [--peer NAME]...
 
 Each measurement runs in a new process that has seen a short text or two, so every document and nearly every word
-is new to it. The figure is the median of the rounds. Vocabularies come from ES_AKE_HOME.
+is new to it. The figure is the median of the rounds. The profile is learned from the texts beforehand, in another
+process. Vocabularies come from ES_AKE_HOME.
 """
 
 import argparse
@@ -12,8 +13,9 @@ from collections.abc import Iterator
 from html.parser import HTMLParser
 from pathlib import Path
 
-from es_ake import Extractor
+from es_ake import Extractor, Profile
 from es_ake.text.clean import clean
+from es_ake.training.profiles.untagged import learn_profile
 from scripts.benchmarks.peers import PEERS
 from scripts.benchmarks.report import print_table
 from scripts.benchmarks.timing import in_new_process, seconds_to_exhaust
@@ -32,6 +34,7 @@ FOREIGN_WARM_UP = "I pannelli solari trasformano la luce del sole in energia ele
 REPORT_CHARACTERS = 2_000_000
 MAX_PAGES = 300
 BATCHES = "es-ake"
+NO_PROFILE = "no profile"
 SINGLE_CALLS = "one call each"
 
 
@@ -56,15 +59,15 @@ def without_tags(page: str) -> str:
     return " ".join(pieces)
 
 
-def seconds(name: str, kind: str, texts: list[str]) -> float:
+def seconds(name: str, kind: str, texts: list[str], profile: Profile | None) -> float:
     if name in PEERS:
         peer = PEERS[name]()
         peer(WARM_UP)
         return seconds_to_exhaust(map(peer, map(without_tags, texts) if kind == "HTML" else texts))
-    extractor = Extractor()
+    extractor = Extractor(profile=None if name == NO_PROFILE else profile)
     extractor.extract(WARM_UP)
     extractor.extract(FOREIGN_WARM_UP)
-    return seconds_to_exhaust(extractor.extract_many(texts) if name == BATCHES else map(extractor.extract, texts))
+    return seconds_to_exhaust(map(extractor.extract, texts) if name == SINGLE_CALLS else extractor.extract_many(texts))
 
 
 def main() -> None:
@@ -75,14 +78,15 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--peer", action="append", choices=PEERS)
     arguments = parser.parse_args()
-    names = [BATCHES, SINGLE_CALLS, *(arguments.peer or PEERS)]
+    names = [BATCHES, NO_PROFILE, SINGLE_CALLS, *(arguments.peer or PEERS)]
 
     def row(kind: str, texts: list[str]) -> list[object]:
         words = sum(len(clean(text).text.split()) for text in texts)
-        rounds = [[in_new_process(seconds, name, kind, texts) for name in names] for _ in range(arguments.rounds)]
+        profile = learn_profile(texts, Extractor())
+        rounds = [[in_new_process(seconds, name, kind, texts, profile) for name in names] for _ in range(arguments.rounds)]
         times = [statistics.median(taken) for taken in zip(*rounds, strict=True)]
         speeds = (int(round(words / taken, -3)) for taken in times)
-        return [kind, len(texts), words // len(texts), *speeds, f"{min(times[2:]) / times[0]:.1f}×"]
+        return [kind, len(texts), words // len(texts), *speeds, f"{min(times[3:]) / times[0]:.1f}×"]
 
     rows = (row(*named) for named in inputs(arguments.sets, arguments.html, arguments.markdown))
     print_table(["words a second", "documents", "words in each", *names, "against the fastest"], rows)

@@ -14,7 +14,7 @@ from es_ake.methods.default.features.schema import COLUMN, FEATURES, FEATURES_WI
 from es_ake.numeric.mlp import Layers, layers_from_arrays, layers_to_arrays, rewired
 from es_ake.numeric.npz import DATA, Arrays
 
-GENERATION = 1
+GENERATION = 2
 """The folder of data/rankers that is the default. Earlier ones stay, for the profiles that were tuned on them."""
 SIGNALS = {
     "in wikipedia": "wikipedia",
