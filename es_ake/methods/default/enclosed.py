@@ -1,4 +1,4 @@
-"""Phrases that a text repeats only inside one longer phrase. The two have the same mentions, so one of them will do."""
+"""Phrases that a text first mentions inside a longer one, and that add nothing to it."""
 
 import numpy as np
 
@@ -13,51 +13,55 @@ _ONE_WORD = COLUMN["one word"]
 _ENCLOSED = COLUMN["enclosed"]
 _HAS_AND = COLUMN["has and"]
 _IN_HEADING = COLUMN["in a heading"]
-_WHOLE_WINS_FROM = 0.5
+_CAPITALISED = COLUMN["capitalised"]
+_REPEATED_WHOLE_WINS = 0.5
+_WHOLE_WINS = 0.75
+"""A whole rules out its part if it has this share of the part's chance."""
 
 
 @kernel
-def enclosures(tokens: Tokens, phrases: Phrases, members: Array, features: Array) -> list[tuple[int, int, bool]]:
-    """The rows of each such part and its whole on a shortlist, and whether the whole cannot be taken apart.
+def enclosures(tokens: Tokens, phrases: Phrases, members: Array, features: Array) -> list[tuple[int, int, bool, bool]]:
+    """The rows of each such part and its whole on a shortlist, and two facts of the whole.
 
-    That is so of a name, and of a pair such as "salt & pepper".
+    They are whether it has all the part's mentions, and whether it is a name or a pair such as "salt & pepper".
     """
     words, word_ids = tokens.words, tokens.word_ids
     _, records, mentions, mentions_at = phrases
-    rows, found = np.full(len(records), NONE, np.int64), []
+    rows, found = np.full(len(records), NONE, np.int32), []
     for row in range(len(members)):
         rows[members[row]] = row
     for row in range(len(members)):
-        if not features[row, _ENCLOSED]:
-            continue
         part = records[members[row]]
         own = mentions[part.first_mention]
         for other in range(mentions_at[max(own.start - OVERLAP_TOKENS, 0)], mentions_at[own.start + 1]):
             longer = mentions[other]
-            whole, end = rows[longer.phrase], longer.start + longer.length
-            if other == part.first_mention or end < own.start + own.length or whole == NONE:
+            whole, end = np.int64(rows[longer.phrase]), longer.start + longer.length
+            if other == part.first_mention or end < own.start + own.length or whole == NONE or not features[whole, _WHOLE]:
                 continue
-            if records[longer.phrase].count == part.count and features[whole, _WHOLE]:
-                is_capitalised = words[word_ids[longer.start]].flags & words[word_ids[end - 1]].flags & CAPITALISED
-                # In a heading, capitals do not tell a name.
-                is_name = is_capitalised != 0 and features[row, _IN_HEADING] < 1
-                found.append((row, whole, is_name or features[whole, _HAS_AND] != 0))
+            is_capitalised = words[word_ids[longer.start]].flags & words[word_ids[end - 1]].flags & CAPITALISED
+            # In a heading, capitals do not tell a name.
+            is_name = is_capitalised != 0 and features[row, _IN_HEADING] < 1
+            has_all = records[longer.phrase].count == part.count
+            found.append((row, int(whole), has_all, is_name or features[whole, _HAS_AND] != 0))
     return found
 
 
 @kernel
-def merge_enclosed(
-    tokens: Tokens, phrases: Phrases, members: Array, features: Array, is_subject: Array, chances: Array
+def drop_enclosed(
+    tokens: Tokens, phrases: Phrases, members: Array, features: Array, is_term: Array, is_subject: Array, chances: Array
 ) -> Array:
-    """float64 (members): the network's `chances`, with only one of each part and its whole left standing.
-
-    A single word, or a subject of the collection, may be a keyword beside its whole.
-    """
+    """float64 (members): the network's `chances`, with 0 for a part or a whole that the other makes needless."""
     scores = chances.copy()
-    for part, whole, is_indivisible in enclosures(tokens, phrases, members, features):
-        if features[part, _ONE_WORD] or is_subject[part]:
+    for part, whole, has_all, is_name in enclosures(tokens, phrases, members, features):
+        is_word, share = features[part, _ONE_WORD] > 0, chances[whole] / chances[part]
+        if is_word and is_name and features[part, _CAPITALISED] > 0.5 and share >= 1:
+            # "Pitt", after "Brad Pitt".
+            scores[part] *= phrases.records[members[whole]].length > 2
+        if not has_all or is_subject[part]:
             continue
-        if is_indivisible or chances[whole] >= _WHOLE_WINS_FROM * chances[part]:
+        if is_word or not features[part, _ENCLOSED]:
+            scores[part] *= is_term[part] or share < _WHOLE_WINS
+        elif is_name or share >= _REPEATED_WHOLE_WINS:
             scores[part], scores[whole] = 0, max(scores[whole], chances[part]) if scores[whole] else 0
         else:
             scores[whole] = 0

@@ -11,6 +11,7 @@ from es_ake.text.batch import Tokens
 
 _WHOLE = COLUMN["whole"]
 _ONE_WORD = COLUMN["one word"]
+_ENCLOSED = COLUMN["enclosed"]
 _ACRONYM = COLUMN["acronym"]
 _DIGIT = COLUMN["digit"]
 
@@ -30,8 +31,10 @@ def favour_whole_phrases(
         if features[row, _ONE_WORD] and not is_term[row]:
             is_code = features[row, _ACRONYM] or features[row, _DIGIT]
             factors[row] = (1 if is_code else by.plain_word) * (1 if features[row, _WHOLE] else by.modifier)
-    for part, whole, is_indivisible in enclosures(tokens, phrases, members, features):
+    for part, whole, has_all, is_name in enclosures(tokens, phrases, members, features):
+        if not (has_all and features[part, _ENCLOSED]):
+            continue
         factors[part] = min(factors[part], by.enclosed)
-        if is_indivisible:
+        if is_name:
             scores[whole], factors[part] = max(scores[whole], chances[part]), 0
     return scores * factors

@@ -13,7 +13,7 @@ import numpy as np
 from es_ake.candidates.table import Candidates, LookUp, Matches
 from es_ake.errors import RefusedError
 from es_ake.methods.base import Overlaps, Ranking
-from es_ake.methods.default.enclosed import merge_enclosed
+from es_ake.methods.default.enclosed import drop_enclosed
 from es_ake.methods.default.features.collection import are_subjects
 from es_ake.methods.default.features.schema import GROUPS
 from es_ake.methods.default.heuristics import favour_whole_phrases
@@ -125,10 +125,10 @@ class DefaultRanker:
 
 def _score(model: RankerModel, shortlist: Candidates, features: Array, signal_columns: Array) -> Array:
     chances = probabilities(logits(evaluate(model.wired[1], features), signal_columns))
-    rows, selection = (shortlist.batch.tokens, shortlist.phrases, shortlist.members, features), model.description.selection
-    if selection.factors is not None:
-        return favour_whole_phrases(*rows, signal_columns[:, IN_THESAURUS] > 0, chances, selection.factors)
-    return merge_enclosed(*rows, are_subjects(features), chances) if selection.drops_fragments else chances
+    rows = shortlist.batch.tokens, shortlist.phrases, shortlist.members, features, signal_columns[:, IN_THESAURUS] > 0
+    if (selection := model.description.selection).factors is not None:
+        return favour_whole_phrases(*rows, chances, selection.factors)
+    return drop_enclosed(*rows, are_subjects(features), chances) if selection.drops_fragments else chances
 
 
 def _explanation(

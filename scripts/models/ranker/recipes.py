@@ -92,7 +92,7 @@ MULTILINGUAL_MIX = [
     Part("termith-eval", 0.3, 1000, "plain"),
     Part("ar-wikipedia", 1.5, way="ar"),
     Part("de-papers-dhd", 2, way="de"),
-    Part("ja-blog-efcl", 2, way="ja"),
+    Part("ja-blog-efcl", 3, way="ja"),
     Part("pt-news-mst", 2, way="pt"),
     Part("ru-news-rt", 1.5, way="ru"),
     Part("elsevier-cs-lis", 0.5, 500),
@@ -113,13 +113,13 @@ MULTILINGUAL_MIX = [
     Part("web-pages", 0.5),
 ]
 SELECTION = Selection(
-    min_shortlist=36,
-    max_shortlist=120,
-    tokens_per_place=16,
+    min_shortlist=24,
+    max_shortlist=100,
+    tokens_per_place=24,
     min_score=0.005,
     drops_fragments=True,
     nesting_cost=0,
-    subject_bonus=1.5,
+    subject_bonus=4,
 )
 
 
