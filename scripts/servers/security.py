@@ -37,6 +37,8 @@ def secure_elasticsearch(home, environment, password, tls):
     files = {"enabled": "true", "key": "node.key", "certificate": "node.pem"} if tls else {}
     # Field-level and document-level security are not in the basic licence.
     settings = {"xpack.security.enabled": "true", "xpack.license.self_generated.type": "trial"}
+    # This distribution can keep users and roles only in files, so it should notice a new one quickly.
+    settings["resource.reload.interval.high"] = "100ms"
     return settings | {f"xpack.security.http.ssl.{name}": value for name, value in files.items()}
 
 

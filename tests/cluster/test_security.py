@@ -1,7 +1,9 @@
 """A cluster with users and roles. The privileges are those that docs/connections.md lists."""
 
+import json
 import re
 import ssl
+from contextlib import suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -15,7 +17,6 @@ from es_ake.worker.commands.load import load
 from tests.worker.support import documents, eventually, owners_parts, stored_bytes, watching, wrong_documents
 
 TEXT = ["text"]
-PASSWORD = "Only-for-the-tests-4711"
 EXACT = b'{"text": "Solar panels", "sum": 0.12345678901234567890}'
 MANUAL = (Path(__file__).parents[2] / "docs/connections.md").read_text().partition("## Least privileges")[2]
 ROWS = [line[2:-1].split("|") for line in MANUAL.splitlines() if line.count("|") == 5][2:]
@@ -25,15 +26,30 @@ def quoted(cell):
     return re.findall("`(.+?)`", cell)
 
 
+def add_to_files(cluster, name, role):
+    """A user of Elasticsearch's file realm, with the first user's password and a role of the same name."""
+    (node,) = cluster.request("GET", "/_nodes/settings")["nodes"].values()
+    config = Path(node["settings"]["path"]["home"], "config")
+    hashed = (config / "users").read_text().split()[0].partition(":")[2]
+    for file, line in {"roles.yml": f" {json.dumps(role)}", "users_roles": name, "users": hashed}.items():
+        with (config / file).open("a") as lines:
+            lines.write(f"{name}:{line}\n")
+
+
+def has_role(connection):
+    with suppress(AkeError):
+        return connection.request("GET", "/_security/user/_privileges")["indices"]
+
+
 @pytest.fixture
-def user(cluster, server_url, indices, needs):
+def user(cluster, server_url, indices):
     """Connects as a new user who has the privileges of some rows."""
-    if not urlsplit(server_url).password:
+    if not (address := urlsplit(server_url)).password:
         pytest.skip("The server runs without the module security.")
-    is_opensearch, name = cluster.is_opensearch, indices.name()
+    is_opensearch = cluster.is_opensearch
 
     def connect_with(*jobs, without=(), limits=None, **names):
-        on_cluster, on_indices = [], []
+        name, on_cluster, on_indices = indices.name(), [], []
         for job, places, *by_engine in ROWS:
             granted = [each for each in quoted(by_engine[is_opensearch]) if each not in without]
             if job.strip() in (*jobs, "every job") and granted:
@@ -45,13 +61,14 @@ def user(cluster, server_url, indices, needs):
             entries = [{"index_patterns": on, "allowed_actions": granted, **more} for on, granted, more in on_indices]
             role = {"cluster_permissions": on_cluster, "index_permissions": entries}
             cluster.request("PUT", f"/_plugins/_security/api/roles/{name}", role)
-            account = {"password": PASSWORD, "opendistro_security_roles": [name]}
+            account = {"password": address.password, "opendistro_security_roles": [name]}
             cluster.request("PUT", f"/_plugins/_security/api/internalusers/{name}", account)
         else:
             entries = [{"names": on, "privileges": granted, **more} for on, granted, more in on_indices]
-            cluster.request("PUT", f"/_security/role/{name}", {"cluster": on_cluster, "indices": entries})
-            cluster.request("PUT", f"/_security/user/{name}", {"password": PASSWORD, "roles": [name]})
-        return connect(f"http://127.0.0.1:{urlsplit(server_url).port}", user=name, password=PASSWORD, patience=5)
+            add_to_files(cluster, name, {"cluster": on_cluster, "indices": entries})
+        connection = connect(f"http://127.0.0.1:{address.port}", user=name, password=address.password, patience=5)
+        eventually(lambda: is_opensearch or has_role(connection))
+        return connection
 
     return connect_with
 

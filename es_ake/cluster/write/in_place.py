@@ -61,12 +61,24 @@ class Rewriter:
         actions = [each for each in planned if isinstance(each, bytes)]
         if any(each.startswith(b'{"index"') for each in actions):
             check_sees_everything(self._writer)
-        items = self._writer.post(actions, pipeline="_none", **self._params) if actions else []
+        items = self._post(actions) if actions else []
         for item in items:
             if item.status == 429 and item.kind == "cluster_block_exception":
                 raise HeldError(f"{now.name} takes no writes for now: {item.reason}")
         answers = iter(items)
         return [next(answers) if isinstance(each, bytes) else each for each in planned]
+
+    def _post(self, actions: list[bytes]) -> list[Item]:
+        # To a user who sees only a part, OpenSearch refuses the request and Elasticsearch each update in it.
+        try:
+            items = self._writer.post(actions, pipeline="_none", **self._params)
+        except ResponseError as error:
+            if "security" in error.kind:
+                check_sees_everything(self._writer)
+            raise
+        if items[0].error and "security" in items[0].kind:
+            check_sees_everything(self._writer)
+        return items
 
     def _plan(self, now: Index, changes: list[Change]) -> list[bytes | Item]:
         """For each change, its action, or why it gets none."""
