@@ -4,7 +4,7 @@ import os
 import threading
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, partial
-from itertools import repeat
+from itertools import compress, repeat
 from pathlib import Path
 from typing import Any
 
@@ -13,9 +13,10 @@ import numpy as np
 from es_ake.candidates.table import LookUp
 from es_ake.methods import create_method
 from es_ake.methods.base import Checksummed, Ranking
+from es_ake.numeric.jit import Array
 from es_ake.pipeline.analysis import Analyser
 from es_ake.pipeline.curation import Curator
-from es_ake.pipeline.keywords import KeywordMaker
+from es_ake.pipeline.keywords import KeywordMaker, first_rows
 from es_ake.pipeline.reading import in_groups, size_of
 from es_ake.pipeline.selection import select
 from es_ake.profile import Profile
@@ -119,27 +120,35 @@ class Extractor:
         settings, curator = self.settings, self._curator(batch.language.code)
         curator.mask_blocked(batch)
         ranking = self.method.rank(batch, match, self._explain)
-        # Phrases that share a value merge after selection, so it picks some spares.
+        # Phrases that share a value merge after selection, so it picks spares, which are made only if needed.
         top = settings.top + (max(settings.top, _SPARES) if curator.synonyms else _SPARES)
         valuer = self._valuer(batch.language.code)
         scores, is_term = curator.allowed_scores(ranking), ranking.shortlist.matches.thesaurus >= 0
         chosen = select(ranking.shortlist, scores, ranking.overlaps, top, settings.min_score, is_term)
-        keywords = curator.without_blocked_values(self._maker.make(ranking, chosen, cleaned, valuer))
+
+        def make(counts: Array) -> list[list[Keyword]]:
+            return curator.without_blocked_values(
+                self._maker.make(ranking, first_rows(chosen, counts), cleaned, valuer)
+            )
+
+        sizes = np.diff(chosen[2])
+        keywords = make(np.minimum(sizes, settings.top))
+        distinct = np.array([len({keyword.value for keyword in own}) for own in keywords])
+        if (is_short := distinct < np.minimum(sizes, settings.top)).any():
+            for text, own in zip(is_short.nonzero()[0], compress(make(sizes * is_short), is_short), strict=True):
+                keywords[text] = _distinct(own, settings.top)
         if (kept := curator.always.find(batch)) is not None:
             kept.matches = match(kept)
-            ranking = Ranking(kept, np.ones(len(kept.members)))
-            chosen = (np.arange(len(kept.members)), ranking.scores, kept.bounds)
-            always = self._maker.make(ranking, chosen, cleaned, valuer)
+            ones = np.ones(len(kept.members))
+            always = self._maker.make(Ranking(kept, ones), (np.arange(len(ones)), ones, kept.bounds), cleaned, valuer)
             return [
                 _distinct(first + rest, max(settings.top, len(first)))
                 for first, rest in zip(always, keywords, strict=True)
             ]
-        return [_distinct(found, settings.top) for found in keywords]
+        return keywords
 
 
 def _distinct(keywords: list[Keyword], top: int) -> list[Keyword]:
-    if len({keyword.value for keyword in keywords[:top]}) == min(len(keywords), top):
-        return keywords[:top]
     by_value: dict[str, Keyword] = {}
     for keyword in keywords:
         by_value.setdefault(keyword.value, keyword)

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from es_ake import Extractor, RefusedError, normalize
 from es_ake.text.keys import facet_value
+from es_ake.text.languages import normaliser_for
 
 
 def values(text, **settings):
@@ -56,6 +57,7 @@ def test_a_text_gives_the_right_value(text, wanted, unwanted):
         ("en", "t-cell", ["T cells", "T-cell"]),
         ("en", "online course", ["on-line courses"]),
         ("en", "children's ward", ["Children’s Wards"]),
+        ("en", "i/o error", ["I/O errors"]),
         ("en", "network", ["NETWORKS"]),
         ("en", "democrat", ["Democrats"]),
         ("fr", "phonème", ["phonèmes"]),
@@ -112,3 +114,12 @@ def test_any_phrase_has_a_value_that_is_one_trimmed_line(phrase, language):
     value = facet_value(phrase, language)
     assert value == value.strip()
     assert "\n" not in value
+
+
+WORDS = "Data sets UN un multi-agent the United States General Lisa Murkowski glasses of web sites T IT colours wifi"
+
+
+@given(st.lists(st.sampled_from(WORDS.split()), min_size=1, max_size=4), st.sampled_from(" -"), st.booleans())
+def test_the_quick_way_to_a_value_agrees_with_the_careful_one(words, joint, has_names):
+    english, wording = normaliser_for("en"), joint.join(words)
+    assert english.value(wording, has_names) == english.careful_value(wording, has_names)

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
+import numpy as np
+
 from es_ake.candidates.table import Candidates
 from es_ake.candidates.wordings import spelt, value_spans, with_base_forms
 from es_ake.methods.base import Ranking
@@ -53,6 +55,13 @@ class KeywordMaker:
                     if keyword.start is not None and keyword.end is not None:
                         keyword.start, keyword.end = source.original_span(keyword.start, keyword.end)
         return by_text
+
+
+def first_rows(chosen: tuple[Array, Array, Array], counts: Array) -> tuple[Array, Array, Array]:
+    """What `select` returned, with only so many rows of each text."""
+    rows, scores, bounds = chosen
+    is_kept = np.arange(len(rows)) < np.repeat(bounds[:-1] + counts, np.diff(bounds))
+    return rows[is_kept], scores[is_kept], np.concatenate([[0], np.cumsum(counts)])
 
 
 def _values(shortlist: Candidates, rows: Array, valuer: Valuer) -> list[str]:

@@ -70,6 +70,8 @@ def own_plurals() -> list[str]:
     own = []
     for (plural, singular), likeness in zip(found, (vectors[::2] * vectors[1::2]).sum(axis=1), strict=True):
         is_abstract = nouns(singular)[0].synset().lexname() in ("noun.state", "noun.attribute")
+        if nouns(singular)[0].synset().lexname() in ("noun.person", "noun.animal"):
+            continue  # A group of people is still those people.
         if likeness < (MAX_OWN_LIKENESS if has_own_meaning(plural, singular) else MAX_ABSTRACT_LIKENESS * is_abstract):
             own.append(plural)
     return own

@@ -11,6 +11,8 @@ from es_ake.training.profiles.wordings import Wording
 _MIN_DOCUMENTS = 3
 _MIN_FULL_SHARE = 0.6
 """Of the documents that have a surname, the share that must give the full name."""
+_MIN_TITLED_FULL_SHARE = 0.25
+"""The same for a surname that also follows a title, which shows that it is a person's."""
 _MAX_RIVAL_SHARE = 0.2
 """How common another person of that surname may be, against the first."""
 
@@ -29,11 +31,13 @@ def short_names(wordings: Counter[Wording], value_of: Callable[[Wording], str]) 
         first, _, last = name.partition(" ")
         if first.istitle() and not is_title(first):
             longer[last][name] = documents[name]
+    titled = {name.partition(" ")[2] for name in names if is_title(name.partition(" ")[0])}
     aliases, surnames = {}, {}
     for surname, people in [(last, people) for last, people in longer.items() if last and " " not in last]:
         (name, count), *rivals = people.most_common(2)
         is_person = is_name_only(name.partition(" ")[0].lower()) and surname.istitle() and surname in names
-        is_usual = count >= max(_MIN_DOCUMENTS, _MIN_FULL_SHARE * documents[surname])
+        least_share = _MIN_TITLED_FULL_SHARE if surname in titled else _MIN_FULL_SHARE
+        is_usual = count >= max(_MIN_DOCUMENTS, least_share * documents[surname])
         is_whole = max(longer[name].values(), default=0) < _MIN_FULL_SHARE * count  # not "Angeles Clippers"
         is_alone = not rivals or rivals[0][1] <= _MAX_RIVAL_SHARE * count
         if is_person and is_usual and is_whole and is_alone and names[surname] not in usage().countries:

@@ -42,6 +42,10 @@ class EnglishNormaliser:
 
     def value(self, wording: str, has_names: bool = False) -> str:
         """The value of a wording."""
+        return _plain_value(wording, has_names) or self.careful_value(wording, has_names)
+
+    def careful_value(self, wording: str, has_names: bool) -> str:
+        """The same by all the rules, which most wordings do not need and which take five times as long."""
         if country := usage().countries.get(plain_name(wording)):
             return country
         pieces = _pieces(wording)
@@ -52,22 +56,68 @@ class EnglishNormaliser:
         if pieces and pieces[-1].text.endswith("'s"):
             pieces[-1] = pieces[-1]._replace(text=pieces[-1].text[:-2])
         pieces = _without_title(pieces)
-        head, function_words = _head(pieces), english().classes["function"]
-        value, previous, position = "", "", 0
+        head, value, previous, position = _head(pieces), "", "", 0
         while position < len(pieces):
             _, text, key = pieces[position]
             form, length = _fixed_phrase(pieces, position)
             if not form:
-                form = _hyphenated(written_form(text, key, position == head, has_names, is_alone=False), has_names)
-                # Its neighbours tell "PET scan" from "pet", so only "IT" and the like still need their capitals.
-                form = form if form.lower() in function_words else form.lower()
+                form = _form_in_phrase(text, key, position == head, has_names)
             value += (_joint(pieces, position, previous, form, has_names) if previous else "") + form
             previous = form
             position += length
         return value
 
 
+def _plain_value(wording: str, has_names: bool) -> str | None:
+    """The value of two or more words that each take their form alone, or None if that may not be so."""
+    words = wording.replace("-", " ").split(" ")
+    if len(words) < 2 or (last := _plain_word(words.pop(), True, has_names)) is None:
+        return None
+    (right_key, value), (fixed, solid) = last, _joining_pairs()
+    right = value
+    for word in reversed(words):
+        if (found := _plain_word(word, False, has_names)) is None:
+            return None
+        key, left = found
+        if key + right_key in fixed or left + right in solid:
+            return None
+        right_key, right, value = key, left, f"{left} {value}"
+    return value
+
+
+@lru_cache(1 << 16)
+def _plain_word(word: str, is_head: bool, has_names: bool) -> tuple[str, str] | None:
+    """The key and form of a word that cannot change its neighbours' forms or joints."""
+    if len(word) < 2 or not word.isalpha() or not word.isascii():
+        return None
+    key, classes = word_key(word), english().classes
+    form = _form_in_phrase(word, key, is_head, has_names)
+    if " " in key or key in classes["connectors"] or form in classes["prefixes"]:
+        return None
+    return None if not is_head and word.lower() in _words_before_names() else (key, form)
+
+
+@cache
+def _joining_pairs() -> tuple[frozenset[str], frozenset[str]]:
+    """The first two keys of each fixed phrase, and the words that two may close up to."""
+    return frozenset(map("".join, _fixed_phrases())), frozenset(english().words_from(_SOLID_COMPOUND_ZIPF))
+
+
+@cache
+def _words_before_names() -> frozenset[str]:
+    """Titles, and the words that open a country's name."""
+    return usage().titles | {"the", *(name.partition(" ")[0] for name in usage().countries if " " in name)}
+
+
+def _form_in_phrase(text: str, key: str, is_head: bool, has_names: bool) -> str:
+    form = _hyphenated(written_form(text, key, is_head, has_names, is_alone=False), has_names)
+    # Its neighbours tell "PET scan" from "pet", so only "IT" and the like still need their capitals.
+    return form if form.lower() in english().classes["function"] else form.lower()
+
+
 def _pieces(wording: str) -> list[_Piece]:
+    if wording.isascii() and wording.isalpha() and " " not in (key := word_key(wording)):
+        return [_Piece("", wording, key)]
     if not wording.isascii():
         wording = without_accents(wording).replace("’", "'")
     pieces, end = [], 0
@@ -135,7 +185,7 @@ def _fixed_phrases() -> dict[tuple[str, ...], dict[str, str]]:
 def _joint(pieces: list[_Piece], position: int, left: str, right: str, has_names: bool) -> str:
     """What stands between the forms of the piece at `position` and the one before it."""
     lexicon, before, (gap, text, _) = english(), pieces[position - 1], pieces[position]
-    if gap in ("[", "]"):
+    if gap in ("[", "]", "/"):
         return gap
     is_hyphen = gap == "-"
     if right[0].isdigit() or _is_reduplicated(pieces, position):
