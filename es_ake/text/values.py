@@ -31,7 +31,7 @@ class Valuer:
         ]
         self._names = {key(self._uncurated(phrase, False)): name for phrase, name in named}
         self._names |= {key(phrase): name for phrase, name in named}
-        self.value = lru_cache(_REMEMBERED)(self._value)
+        self.value = lru_cache(_REMEMBERED)(self._value if self._names or self._tags else self._uncurated)
         """The value of a wording. With `has_names`, its text shows that its capitals are those of names."""
 
     def aliases(self) -> Iterator[tuple[str, str]]:
@@ -47,7 +47,7 @@ class Valuer:
         value = self._uncurated(wording, has_names)
         return self._names.get(key(wording)) or self._names.get(key(value), value) if self._names else value
 
-    def _uncurated(self, wording: str, has_names: bool) -> str:
+    def _uncurated(self, wording: str, has_names: bool = False) -> str:
         spellings = self._spellings
         if spellings and (
             value := spellings.get(wording) or (not wording.isupper() and spellings.get(wording.lower()))

@@ -1,13 +1,14 @@
 """English values: a phrase's own words, folded only as far as the lexicon and the text's capitals allow."""
 
 import re
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
 from es_ake.text.languages.english.keys import phrase_key, without_accents, word_key
 from es_ake.text.languages.english.lexicon import english
+from es_ake.text.languages.english.plain_values import PlainValues
 from es_ake.text.languages.english.usage import plain_name, usage
-from es_ake.text.languages.english.word_forms import is_name_only, written_form
+from es_ake.text.languages.english.word_forms import PREFIXED, is_name_only, written_form
 
 _PIECE = re.compile(r"(?:(?<!\S)\.(?=[^\W\d]))?[^\W_]+(?:[.&'][^\W_]+)*(?:\+\+?(?!\w)|#(?!\w))?|&")
 _LONGEST_FIXED_PHRASE = 4
@@ -16,7 +17,6 @@ _SHORTEST_JOINED_WORD = 3
 _SHORTEST_PREFIXED_WORD = 4
 _PREFIXED_WORD_ZIPF = 3.3
 _HYPHENATED_LETTERS = "bekntxz"
-_PREFIXED = re.compile(r"(anti|multi|non|pre|pseudo|quasi|semi)(.+)").fullmatch
 
 
 class _Piece(NamedTuple):
@@ -42,10 +42,14 @@ class EnglishNormaliser:
 
     def value(self, wording: str, has_names: bool = False) -> str:
         """The value of a wording."""
-        return _plain_value(wording, has_names) or self.careful_value(wording, has_names)
+        return self._plain.value(wording, has_names) or self.careful_value(wording, has_names)
+
+    @cached_property
+    def _plain(self) -> PlainValues:
+        return PlainValues([*map("".join, _fixed_phrases()), *english().words_from(_SOLID_COMPOUND_ZIPF)])
 
     def careful_value(self, wording: str, has_names: bool) -> str:
-        """The same by all the rules, which most wordings do not need and which take five times as long."""
+        """The same by all the rules, which most wordings do not need."""
         if country := usage().countries.get(plain_name(wording)):
             return country
         pieces = _pieces(wording)
@@ -66,47 +70,6 @@ class EnglishNormaliser:
             previous = form
             position += length
         return value
-
-
-def _plain_value(wording: str, has_names: bool) -> str | None:
-    """The value of two or more words that each take their form alone, or None if that may not be so."""
-    words = wording.replace("-", " ").split(" ")
-    if len(words) < 2 or (last := _plain_word(words.pop(), True, has_names)) is None:
-        return None
-    (right_key, value), (fixed, solid) = last, _joining_pairs()
-    right = value
-    for word in reversed(words):
-        if (found := _plain_word(word, False, has_names)) is None:
-            return None
-        key, left = found
-        if key + right_key in fixed or left + right in solid:
-            return None
-        right_key, right, value = key, left, f"{left} {value}"
-    return value
-
-
-@lru_cache(1 << 16)
-def _plain_word(word: str, is_head: bool, has_names: bool) -> tuple[str, str] | None:
-    """The key and form of a word that cannot change its neighbours' forms or joints."""
-    if len(word) < 2 or not word.isalpha() or not word.isascii():
-        return None
-    key, classes = word_key(word), english().classes
-    form = _form_in_phrase(word, key, is_head, has_names)
-    if " " in key or key in classes["connectors"] or form in classes["prefixes"]:
-        return None
-    return None if not is_head and word.lower() in _words_before_names() else (key, form)
-
-
-@cache
-def _joining_pairs() -> tuple[frozenset[str], frozenset[str]]:
-    """The first two keys of each fixed phrase, and the words that two may close up to."""
-    return frozenset(map("".join, _fixed_phrases())), frozenset(english().words_from(_SOLID_COMPOUND_ZIPF))
-
-
-@cache
-def _words_before_names() -> frozenset[str]:
-    """Titles, and the words that open a country's name."""
-    return usage().titles | {"the", *(name.partition(" ")[0] for name in usage().countries if " " in name)}
 
 
 def _form_in_phrase(text: str, key: str, is_head: bool, has_names: bool) -> str:
@@ -157,7 +120,7 @@ def is_title(word: str) -> bool:
 
 def _hyphenated(form: str, has_names: bool) -> str:
     """A prefixed word that the lexicon lacks, spelt as most of its writers do: "multiagent" is "multi-agent"."""
-    if has_names or not (found := _PREFIXED(form)) or form in english().rows:
+    if has_names or not (found := PREFIXED(form)) or form in english().rows:
         return form
     is_word = len(found[2]) >= _SHORTEST_PREFIXED_WORD and english().zipf(found[2]) >= _PREFIXED_WORD_ZIPF
     return f"{found[1]}-{found[2]}" if is_word and not is_name_only(found[2]) else form
@@ -188,7 +151,7 @@ def _joint(pieces: list[_Piece], position: int, left: str, right: str, has_names
     if gap in ("[", "]", "/"):
         return gap
     is_hyphen = gap == "-"
-    if right[0].isdigit() or _is_reduplicated(pieces, position):
+    if right[0].isdigit() or ("to" in (left, right) and _is_reduplicated(pieces, position)):
         return "-" if is_hyphen or right[0].isalpha() else " "
     if len(left) == 1 and position == 1:
         if left == "e" and right in ("mail", "book"):

@@ -1,8 +1,14 @@
 """Whether an English word may take the form of its key, which is singular and American, or must keep its letters."""
 
+import re
+from functools import cache
+
 from es_ake.text.languages.english.lexicon import UNKNOWN, english
 from es_ake.text.languages.english.usage import usage
 from es_ake.text.lexical_attrs import ADVERB_SHARE, NAME_SHARE, NOUN_SHARE
+
+PREFIXED = re.compile(r"(anti|multi|non|pre|pseudo|quasi|semi)(.+)").fullmatch
+"""Matches a word whose prefix is usually hyphenated where dictionaries lack the word."""
 
 _MOSTLY = 200
 """A share of a word's senses, out of 255."""
@@ -46,11 +52,17 @@ def _is_plural(text: str, lower: str, key: str) -> bool:
 
 
 def _has_senses(word: str) -> bool:
-    lexicon = english()
-    return bool(lexicon.lexical_attrs[lexicon.rows.get(word, UNKNOWN), NOUN_SHARE : ADVERB_SHARE + 1].any())
+    return _columns()[0][english().rows.get(word, UNKNOWN)]
 
 
 def is_name_only(word: str) -> bool:
     """Whether dictionaries have a lower-case word mostly as a name, or not at all."""
-    lexicon = english()
-    return not _has_senses(word) or bool(lexicon.lexical_attrs[lexicon.rows[word], NAME_SHARE] >= _MOSTLY)
+    return _columns()[1][english().rows.get(word, UNKNOWN)]
+
+
+@cache
+def _columns() -> tuple[list[bool], list[bool]]:
+    """Those two for each row of the lexicon, since numpy is slow to give one number."""
+    attrs = english().lexical_attrs
+    has_senses = attrs[:, NOUN_SHARE : ADVERB_SHARE + 1].any(axis=1)
+    return has_senses.tolist(), (~has_senses | (attrs[:, NAME_SHARE] >= _MOSTLY)).tolist()

@@ -1,0 +1,57 @@
+"""A quick way to the value of a wording whose words each take their form alone, as those of most wordings do."""
+
+from collections.abc import Iterable
+from operator import add
+
+from es_ake.text.languages.english.keys import word_key
+from es_ake.text.languages.english.lexicon import english
+from es_ake.text.languages.english.usage import usage
+from es_ake.text.languages.english.word_forms import PREFIXED, written_form
+
+_MAX_WORDS = 1 << 16
+_LONGEST_ACRONYM = 5
+
+
+class PlainValues:
+    """Remembers the lower-case words that no rule acts on. `pairs` are what two neighbours must not spell."""
+
+    def __init__(self, pairs: Iterable[str]) -> None:
+        lexicon = english()
+        self._pairs, self._countries, self._titles = frozenset(pairs), usage().countries, usage().titles
+        self._special = lexicon.classes["function"].union(
+            lexicon.classes["prefixes"],
+            lexicon.classes["acronyms"],
+            (word.lower() for word in lexicon.fixed_keys.keys() - lexicon.classes["invariant"]),
+            (name.lower() for name in self._countries if len(name) == 2),
+        )
+        self._forms: dict[str, str] = {}
+        """A word that never changes has itself, an ordinary plural its singular, and any other word nothing."""
+
+    def value(self, wording: str, has_names: bool) -> str | None:
+        """None if the wording needs the full rules."""
+        spaced, forms = wording.lower().replace("-", " "), self._forms
+        words = spaced.split(" ")
+        try:
+            found = [forms[word] for word in words]
+        except KeyError:
+            if len(forms) > _MAX_WORDS:
+                forms.clear()
+            found = [forms.get(word) or forms.setdefault(word, self._form(word)) for word in words]
+        if not all(found) or spaced in self._countries or (len(words) > 2 and words[-3] in self._titles):
+            return None
+        # Capitals may make a plural a name or an acronym.
+        if found != words and (has_names or wording[-2].isupper() or found[:-1] != words[:-1]):
+            return None
+        return " ".join(found) if self._pairs.isdisjoint(map(add, found, found[1:])) else None
+
+    def _form(self, word: str) -> str:
+        if len(word) < 2 or not word.isalpha() or not word.isascii() or word in self._special:
+            return ""
+        key = word_key(word)
+        if key in self._special or (PREFIXED(key) and key not in english().rows):
+            return ""
+        if key == word:
+            # "IRs" is not "irs".
+            return "" if word[-1] == "s" and len(word) <= _LONGEST_ACRONYM else word
+        is_plural = word[-1] == "s" and written_form(word.title(), key, True, False, False) == key
+        return key if is_plural else ""
