@@ -73,7 +73,7 @@ def _values(shortlist: Candidates, rows: Array, valuer: Valuer) -> list[str]:
     for place, row in enumerate(rows.tolist() if shortlist.labels else ()):
         if label := shortlist.labels.get(row):
             wordings[place], has_names[place] = label.spelling, False
-    return list(map(valuer.value, wordings, has_names))
+    return valuer.values(wordings, has_names)
 
 
 def _trim(keywords: list[Keyword], language: str) -> None:

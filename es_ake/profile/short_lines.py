@@ -29,7 +29,7 @@ _ROUND = tuple(map(ord, "()（）"))
 
 
 def short_lines(batch: Batch) -> Array:
-    """A LINE for each short run of words that stands apart."""
+    """A LINE for each short run of words that stands apart, with `echoed` left unset."""
     return _short_lines(batch.tokens, batch.chars, batch.starts)
 
 
@@ -55,7 +55,7 @@ def common_lines(lines: Sequence[Array], least_counts: Mapping[int, float]) -> A
 @kernel
 def _short_lines(tokens: Tokens, chars: Array, token_starts: Array) -> Array:
     words, word_ids, breaks, pos, flags = tokens.words, tokens.word_ids, tokens.breaks, tokens.pos, tokens.phrase_flags
-    lines, count = np.zeros(len(word_ids), LINE), 0
+    lines, count = np.empty(len(word_ids), LINE), 0
     for text in range(len(tokens.bounds) - 1):
         # A run starts at `start`, and its last part, which may be a label, at `label`.
         start = label = tokens.bounds[text]

@@ -1,7 +1,6 @@
 """The value of a wording: as the user named it, else as the collection spells it, else as its language has it."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import lru_cache
 
 from es_ake.text.languages import normaliser_for
 from es_ake.text.languages.english.usage import usage
@@ -31,8 +30,18 @@ class Valuer:
         ]
         self._names = {key(self._uncurated(phrase, False)): name for phrase, name in named}
         self._names |= {key(phrase): name for phrase, name in named}
-        self.value = lru_cache(_REMEMBERED)(self._value if self._names or self._tags else self._uncurated)
-        """The value of a wording. With `has_names`, its text shows that its capitals are those of names."""
+        self._remembered: tuple[dict[str, str], dict[str, str]] = ({}, {})
+        """Values by wording, without names and with them."""
+
+    def values(self, wordings: Sequence[str], has_names: Sequence[bool]) -> list[str]:
+        """The value of each wording. This is how extraction asks, since most wordings come again."""
+        if sum(map(len, self._remembered)) > _REMEMBERED:
+            self._remembered = ({}, {})
+        remembered, value = self._remembered, self.value if self._names or self._tags else self._uncurated
+        return [
+            remembered[named].get(wording) or remembered[named].setdefault(wording, value(wording, named))
+            for wording, named in zip(wordings, has_names, strict=True)
+        ]
 
     def aliases(self) -> Iterator[tuple[str, str]]:
         """Other names for values, each with its value: curated ones, the collection's and those of countries."""
@@ -40,18 +49,19 @@ class Valuer:
         yield from self._spellings.items()
         yield from usage().countries.items() if self._language == "en" else ()
 
-    def _value(self, wording: str, has_names: bool = False) -> str:
+    def value(self, wording: str, has_names: bool = False) -> str:
+        """The value of a wording. With `has_names`, its text shows that its capitals are those of names."""
         key = self._normaliser.key
         if self._tags and (tag := self._tags.get(key(wording))):
             wording, has_names = tag, False
         value = self._uncurated(wording, has_names)
         return self._names.get(key(wording)) or self._names.get(key(value), value) if self._names else value
 
-    def _uncurated(self, wording: str, has_names: bool = False) -> str:
+    def _uncurated(self, wording: str, has_names: bool) -> str:
         spellings = self._spellings
-        if spellings and (
-            value := spellings.get(wording) or (not wording.isupper() and spellings.get(wording.lower()))
-        ):
-            return value
+        if wording in spellings:
+            return spellings[wording]
+        if (lower := wording.lower()) in spellings and not wording.isupper():
+            return spellings[lower]
         value = self._normaliser.value(wording, has_names)
         return spellings.get(value, value)

@@ -36,8 +36,10 @@ def learn_spellings(counted: Counted, language: str) -> Aliases:
     documents: Counter[str] = Counter()
     as_name: Counter[str] = Counter()
     for wording, count in wordings.items():
-        documents[value_of(wording)] += count
-        as_name[value_of(wording)] += count * wording.text[0].isupper() * wording.has_names
+        own = value_of(wording)
+        documents[own] = documents.get(own, 0) + count
+        if wording.has_names and wording.text[0].isupper():
+            as_name[own] += count
     del documents[""]
 
     groups = (
@@ -62,7 +64,7 @@ def _followed(value: str, aliases: Aliases) -> str:
 
 def _plural_names(wordings: Counter[Wording], value: Callable[[str, bool], str]) -> Aliases:
     """For the wordings whose value hangs on their capitals, such as "Rails": what they are in this collection."""
-    uses: defaultdict[str, Counter[Wording]] = defaultdict(Counter)
+    uses: defaultdict[str, dict[Wording, int]] = defaultdict(dict)
     for wording, count in wordings.items():
         uses[value(wording.text, False)][wording] = count
     decided = {}

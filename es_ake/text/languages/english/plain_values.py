@@ -24,25 +24,35 @@ class PlainValues:
             (word.lower() for word in lexicon.fixed_keys.keys() - lexicon.classes["invariant"]),
             (name.lower() for name in self._countries if len(name) == 2),
         )
+        self._unchanging: set[str] = set()
         self._forms: dict[str, str] = {}
         """A word that never changes has itself, an ordinary plural its singular, and any other word nothing."""
 
     def value(self, wording: str, has_names: bool) -> str | None:
         """None if the wording needs the full rules."""
-        spaced, forms = wording.lower().replace("-", " "), self._forms
+        spaced = wording.lower().replace("-", " ")
         words = spaced.split(" ")
-        try:
-            found = [forms[word] for word in words]
-        except KeyError:
-            if len(forms) > _MAX_WORDS:
-                forms.clear()
-            found = [forms.get(word) or forms.setdefault(word, self._form(word)) for word in words]
-        if not all(found) or spaced in self._countries or (len(words) > 2 and words[-3] in self._titles):
+        if not self._unchanging.issuperset(words):
+            if len(self._forms) > _MAX_WORDS:
+                self._forms, self._unchanging = {}, set()
+            last = words[-1]
+            found = [self._forms.get(word) or self._learn(word) for word in words]
+            # Only the head is folded, and capitals may make it a name or an acronym.
+            words[-1] = found[-1]
+            if found != words or not all(found) or (found[-1] != last and (has_names or wording[-2].isupper())):
+                return None
+        if spaced in self._countries or (len(words) > 2 and words[-3] in self._titles):
             return None
-        # Capitals may make a plural a name or an acronym.
-        if found != words and (has_names or wording[-2].isupper() or found[:-1] != words[:-1]):
-            return None
-        return " ".join(found) if self._pairs.isdisjoint(map(add, found, found[1:])) else None
+        if len(words) == 2:
+            return None if words[0] + words[1] in self._pairs else " ".join(words)
+        return " ".join(words) if self._pairs.isdisjoint(map(add, words, words[1:])) else None
+
+    def _learn(self, word: str) -> str:
+        if (form := self._forms.get(word)) is None:
+            form = self._forms[word] = self._form(word)
+            if form and form == word:
+                self._unchanging.add(word)
+        return form
 
     def _form(self, word: str) -> str:
         if len(word) < 2 or not word.isalpha() or not word.isascii() or word in self._special:
