@@ -1,12 +1,20 @@
 """Facet values with no profile: from the lexicon and from the text's own capitals and wording."""
 
+from itertools import compress
+
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from es_ake import Extractor, RefusedError, normalize
-from es_ake.text.keys import facet_value
+from es_ake.candidates.phrases import find_phrases
+from es_ake.candidates.wordings import spelt, usual_spans
+from es_ake.pipeline.plain_rows import PlainRows
+from es_ake.text.batch import read_batch
+from es_ake.text.keys import facet_value, term_key
 from es_ake.text.languages import normaliser_for
+from es_ake.text.values import Valuer
 
 
 def values(text, **settings):
@@ -117,9 +125,20 @@ def test_any_phrase_has_a_value_that_is_one_trimmed_line(phrase, language):
 
 
 WORDS = "Data sets UN un multi-agent the United States General Lisa Murkowski glasses of web sites T IT colours wifi"
+PLAIN_ROWS = PlainRows(Valuer("en").exceptions())
 
 
 @given(st.lists(st.sampled_from(WORDS.split()), min_size=1, max_size=4), st.sampled_from(" -"), st.booleans())
 def test_the_quick_way_to_a_value_agrees_with_the_careful_one(words, joint, has_names):
     english, wording = normaliser_for("en"), joint.join(words)
     assert english.value(wording, has_names) == english.careful_value(wording, has_names)
+
+
+@given(st.lists(st.sampled_from(WORDS.split()), min_size=1, max_size=12))
+def test_the_kernel_takes_a_key_for_the_value_only_where_it_is(words):
+    batch = read_batch([" ".join(words)], "en")
+    phrases = find_phrases(batch.tokens, 5)
+    spans = usual_spans(batch.tokens, phrases, np.arange(len(phrases.records), dtype=np.int32))
+    plain = PLAIN_ROWS.find(batch, spans)
+    for wording, has_names in compress(zip(spelt(batch, *spans[:2]), spans.has_names, strict=True), plain):
+        assert normaliser_for("en").careful_value(wording, has_names) == term_key(wording)

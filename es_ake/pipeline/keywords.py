@@ -1,6 +1,7 @@
 """Turning chosen rows into Keyword objects, which only the winners are worth."""
 
 from collections.abc import Sequence
+from functools import cache
 from itertools import pairwise
 
 import numpy as np
@@ -9,6 +10,7 @@ from es_ake.candidates.table import Candidates
 from es_ake.candidates.wordings import spelt, value_spans, with_base_forms
 from es_ake.methods.base import Ranking
 from es_ake.numeric.jit import Array
+from es_ake.pipeline.plain_rows import PlainRows
 from es_ake.results import Keyword
 from es_ake.text.clean import Cleaned
 from es_ake.text.languages import CASE_LANGUAGES, CLITIC_LANGUAGES, normaliser_for
@@ -21,6 +23,7 @@ class KeywordMaker:
 
     def __init__(self, thesauri: Sequence[Vocabulary]) -> None:
         self._thesauri = thesauri
+        self._plain_rows = cache(lambda valuer: PlainRows(valuer.exceptions()))
 
     def make(
         self,
@@ -32,7 +35,7 @@ class KeywordMaker:
         """Each text's keywords, for what `select` returned."""
         rows, scores, bounds = chosen
         wordings, starts, ends = ranking.shortlist.wordings(rows)
-        values, thesauri = _values(ranking.shortlist, rows, valuer), self._thesauri
+        values, thesauri = self._values(ranking.shortlist, rows, valuer), self._thesauri
         matches = ranking.shortlist.matches
         matched = zip(matches.thesaurus[rows].tolist(), matches.concept[rows].tolist(), strict=True)
         concepts = [thesauri[thesaurus].concept(number) if thesaurus >= 0 else None for thesaurus, number in matched]
@@ -56,24 +59,31 @@ class KeywordMaker:
                         keyword.start, keyword.end = source.original_span(keyword.start, keyword.end)
         return by_text
 
+    def _values(self, shortlist: Candidates, rows: Array, valuer: Valuer) -> list[str]:
+        batch, phrases, members = shortlist.batch, shortlist.phrases, shortlist.members[rows]
+        spans = value_spans(batch.tokens, phrases, members)
+        if batch.language.code in CASE_LANGUAGES:
+            spans = with_base_forms(batch, phrases, members, spans)
+        starts, lengths, has_names = spans
+        if batch.language.code == "en":
+            rest = (~self._plain_rows(valuer).find(batch, spans)).nonzero()[0]
+            values = batch.key_lines(starts, lengths).tobytes().decode().split("\n")[:-1]
+            found = valuer.values(spelt(batch, starts[rest], lengths[rest]), has_names[rest].tolist())
+            for place, value in zip(rest.tolist(), found, strict=True):
+                values[place] = value
+        else:
+            values = valuer.values(spelt(batch, starts, lengths), has_names.tolist())
+        for place, row in enumerate(rows.tolist() if shortlist.labels else ()):
+            if label := shortlist.labels.get(row):
+                values[place] = valuer.values([label.spelling], [False])[0]
+        return values
+
 
 def first_rows(chosen: tuple[Array, Array, Array], counts: Array) -> tuple[Array, Array, Array]:
     """What `select` returned, with only so many rows of each text."""
     rows, scores, bounds = chosen
     is_kept = np.arange(len(rows)) < np.repeat(bounds[:-1] + counts, np.diff(bounds))
     return rows[is_kept], scores[is_kept], np.concatenate([[0], np.cumsum(counts)])
-
-
-def _values(shortlist: Candidates, rows: Array, valuer: Valuer) -> list[str]:
-    batch, phrases, members = shortlist.batch, shortlist.phrases, shortlist.members[rows]
-    spans = value_spans(batch.tokens, phrases, members)
-    if batch.language.code in CASE_LANGUAGES:
-        spans = with_base_forms(batch, phrases, members, spans)
-    wordings, has_names = spelt(batch, spans.starts, spans.lengths), spans.has_names.tolist()
-    for place, row in enumerate(rows.tolist() if shortlist.labels else ()):
-        if label := shortlist.labels.get(row):
-            wordings[place], has_names[place] = label.spelling, False
-    return valuer.values(wordings, has_names)
 
 
 def _trim(keywords: list[Keyword], language: str) -> None:

@@ -43,6 +43,12 @@ class Valuer:
             for wording, named in zip(wordings, has_names, strict=True)
         ]
 
+    def exceptions(self) -> Iterator[str]:
+        """Phrases with all the keys whose value may differ from what the language gives them."""
+        yield from (alias for alias, _ in self.aliases())
+        yield from self._names
+        yield from self._tags.values()
+
     def aliases(self) -> Iterator[tuple[str, str]]:
         """Other names for values, each with its value: curated ones, the collection's and those of countries."""
         yield from self._named

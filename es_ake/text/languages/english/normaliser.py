@@ -1,7 +1,7 @@
 """English values: a phrase's own words, folded only as far as the lexicon and the text's capitals allow."""
 
 import re
-from functools import cache, cached_property, lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from es_ake.text.languages.english.keys import phrase_key, without_accents, word_key
@@ -42,11 +42,7 @@ class EnglishNormaliser:
 
     def value(self, wording: str, has_names: bool = False) -> str:
         """The value of a wording."""
-        return self._plain.value(wording, has_names) or self.careful_value(wording, has_names)
-
-    @cached_property
-    def _plain(self) -> PlainValues:
-        return PlainValues([*map("".join, _fixed_phrases()), *english().words_from(_SOLID_COMPOUND_ZIPF)])
+        return plain_values().value(wording, has_names) or self.careful_value(wording, has_names)
 
     def careful_value(self, wording: str, has_names: bool) -> str:
         """The same by all the rules, which most wordings do not need."""
@@ -70,6 +66,12 @@ class EnglishNormaliser:
             previous = form
             position += length
         return value
+
+
+@cache
+def plain_values() -> PlainValues:
+    """The process's one instance."""
+    return PlainValues([*map("".join, _fixed_phrases()), *english().words_from(_SOLID_COMPOUND_ZIPF)])
 
 
 def _form_in_phrase(text: str, key: str, is_head: bool, has_names: bool) -> str:

@@ -17,7 +17,7 @@ class PlainValues:
 
     def __init__(self, pairs: Iterable[str]) -> None:
         lexicon = english()
-        self._pairs, self._countries, self._titles = frozenset(pairs), usage().countries, usage().titles
+        self.pairs, self._countries, self._titles = frozenset(pairs), usage().countries, usage().titles
         self._special = lexicon.classes["function"].union(
             lexicon.classes["prefixes"],
             lexicon.classes["acronyms"],
@@ -26,7 +26,6 @@ class PlainValues:
         )
         self._unchanging: set[str] = set()
         self._forms: dict[str, str] = {}
-        """A word that never changes has itself, an ordinary plural its singular, and any other word nothing."""
 
     def value(self, wording: str, has_names: bool) -> str | None:
         """None if the wording needs the full rules."""
@@ -44,17 +43,18 @@ class PlainValues:
         if spaced in self._countries or (len(words) > 2 and words[-3] in self._titles):
             return None
         if len(words) == 2:
-            return None if words[0] + words[1] in self._pairs else " ".join(words)
-        return " ".join(words) if self._pairs.isdisjoint(map(add, words, words[1:])) else None
+            return None if words[0] + words[1] in self.pairs else " ".join(words)
+        return " ".join(words) if self.pairs.isdisjoint(map(add, words, words[1:])) else None
 
     def _learn(self, word: str) -> str:
         if (form := self._forms.get(word)) is None:
-            form = self._forms[word] = self._form(word)
+            form = self._forms[word] = self.form(word)
             if form and form == word:
                 self._unchanging.add(word)
         return form
 
-    def _form(self, word: str) -> str:
+    def form(self, word: str) -> str:
+        """A lower-case word itself if it never changes, its singular if it is an ordinary plural, or nothing."""
         if len(word) < 2 or not word.isalpha() or not word.isascii() or word in self._special:
             return ""
         key = word_key(word)
