@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from es_ake.text.languages.english.keys import phrase_key, without_accents, word_key
 from es_ake.text.languages.english.lexicon import english
+from es_ake.text.languages.english.plain_values import PlainValues
 from es_ake.text.languages.english.usage import plain_name, usage
-from es_ake.text.languages.english.word_forms import is_name_only, written_form
+from es_ake.text.languages.english.word_forms import PREFIXED, is_name_only, written_form
 
 _PIECE = re.compile(r"(?:(?<!\S)\.(?=[^\W\d]))?[^\W_]+(?:[.&'][^\W_]+)*(?:\+\+?(?!\w)|#(?!\w))?|&")
 _LONGEST_FIXED_PHRASE = 4
@@ -16,7 +17,6 @@ _SHORTEST_JOINED_WORD = 3
 _SHORTEST_PREFIXED_WORD = 4
 _PREFIXED_WORD_ZIPF = 3.3
 _HYPHENATED_LETTERS = "bekntxz"
-_PREFIXED = re.compile(r"(anti|multi|non|pre|pseudo|quasi|semi)(.+)").fullmatch
 
 
 class _Piece(NamedTuple):
@@ -42,6 +42,10 @@ class EnglishNormaliser:
 
     def value(self, wording: str, has_names: bool = False) -> str:
         """The value of a wording."""
+        return plain_values().value(wording, has_names) or self.careful_value(wording, has_names)
+
+    def careful_value(self, wording: str, has_names: bool) -> str:
+        """The same by all the rules, which most wordings do not need."""
         if country := usage().countries.get(plain_name(wording)):
             return country
         pieces = _pieces(wording)
@@ -52,22 +56,33 @@ class EnglishNormaliser:
         if pieces and pieces[-1].text.endswith("'s"):
             pieces[-1] = pieces[-1]._replace(text=pieces[-1].text[:-2])
         pieces = _without_title(pieces)
-        head, function_words = _head(pieces), english().classes["function"]
-        value, previous, position = "", "", 0
+        head, value, previous, position = _head(pieces), "", "", 0
         while position < len(pieces):
             _, text, key = pieces[position]
             form, length = _fixed_phrase(pieces, position)
             if not form:
-                form = _hyphenated(written_form(text, key, position == head, has_names, is_alone=False), has_names)
-                # Its neighbours tell "PET scan" from "pet", so only "IT" and the like still need their capitals.
-                form = form if form.lower() in function_words else form.lower()
+                form = _form_in_phrase(text, key, position == head, has_names)
             value += (_joint(pieces, position, previous, form, has_names) if previous else "") + form
             previous = form
             position += length
         return value
 
 
+@cache
+def plain_values() -> PlainValues:
+    """The process's one instance."""
+    return PlainValues([*map("".join, _fixed_phrases()), *english().words_from(_SOLID_COMPOUND_ZIPF)])
+
+
+def _form_in_phrase(text: str, key: str, is_head: bool, has_names: bool) -> str:
+    form = _hyphenated(written_form(text, key, is_head, has_names, is_alone=False), has_names)
+    # Its neighbours tell "PET scan" from "pet", so only "IT" and the like still need their capitals.
+    return form if form.lower() in english().classes["function"] else form.lower()
+
+
 def _pieces(wording: str) -> list[_Piece]:
+    if wording.isascii() and wording.isalpha() and " " not in (key := word_key(wording)):
+        return [_Piece("", wording, key)]
     if not wording.isascii():
         wording = without_accents(wording).replace("’", "'")
     pieces, end = [], 0
@@ -107,7 +122,7 @@ def is_title(word: str) -> bool:
 
 def _hyphenated(form: str, has_names: bool) -> str:
     """A prefixed word that the lexicon lacks, spelt as most of its writers do: "multiagent" is "multi-agent"."""
-    if has_names or not (found := _PREFIXED(form)) or form in english().rows:
+    if has_names or not (found := PREFIXED(form)) or form in english().rows:
         return form
     is_word = len(found[2]) >= _SHORTEST_PREFIXED_WORD and english().zipf(found[2]) >= _PREFIXED_WORD_ZIPF
     return f"{found[1]}-{found[2]}" if is_word and not is_name_only(found[2]) else form
@@ -135,10 +150,10 @@ def _fixed_phrases() -> dict[tuple[str, ...], dict[str, str]]:
 def _joint(pieces: list[_Piece], position: int, left: str, right: str, has_names: bool) -> str:
     """What stands between the forms of the piece at `position` and the one before it."""
     lexicon, before, (gap, text, _) = english(), pieces[position - 1], pieces[position]
-    if gap in ("[", "]"):
+    if gap in ("[", "]", "/"):
         return gap
     is_hyphen = gap == "-"
-    if right[0].isdigit() or _is_reduplicated(pieces, position):
+    if right[0].isdigit() or ("to" in (left, right) and _is_reduplicated(pieces, position)):
         return "-" if is_hyphen or right[0].isalpha() else " "
     if len(left) == 1 and position == 1:
         if left == "e" and right in ("mail", "book"):
