@@ -86,3 +86,10 @@ def test_damaged_spellings_are_refused(line):
 def test_an_index_and_a_profile_are_not_given_together():
     with pytest.raises(RefusedError, match="its own profile"):
         normalize("tide", "articles", profile=profile_of({}))
+
+
+def test_a_part_of_one_persons_name_stands_for_the_whole():
+    counts = {"We met Ngozi McAllister.": 8, "We met Judge McAllister.": 4, "We met Ngozi.": 2}
+    profile = profile_of(counts)
+    found = {normalize(name, profile=profile) for name in ("Ngozi", "McAllister", "Judge McAllister")}
+    assert found == {"ngozi mcallister"}

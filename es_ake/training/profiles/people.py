@@ -1,9 +1,9 @@
-"""Which English names are one person's: a name with a title, and a surname that only one person has."""
+"""Which English names are one person's: a name with a title, and a part of it that only one person has."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable
 
-from es_ake.text.languages.english.normaliser import is_title
+from es_ake.text.languages.english.normaliser import is_capitalised, is_title
 from es_ake.text.languages.english.usage import usage
 from es_ake.text.languages.english.word_forms import is_name_only
 from es_ake.training.profiles.wordings import Wording
@@ -34,16 +34,16 @@ def short_names(wordings: Counter[Wording], value_of: Callable[[Wording], str]) 
     titled = {name.partition(" ")[2] for name in names if is_title(name.partition(" ")[0])}
     aliases, surnames = {}, {}
     for surname, people in [(last, people) for last, people in longer.items() if last and " " not in last]:
-        (name, count), *rivals = people.most_common(2)
-        is_person = is_name_only(name.partition(" ")[0].lower()) and surname.istitle() and surname in names
         least_share = _MIN_TITLED_FULL_SHARE if surname in titled else _MIN_FULL_SHARE
-        is_usual = count >= max(_MIN_DOCUMENTS, least_share * documents[surname])
-        is_whole = max(longer[name].values(), default=0) < _MIN_FULL_SHARE * count  # not "Angeles Clippers"
-        is_alone = not rivals or rivals[0][1] <= _MAX_RIVAL_SHARE * count
-        if is_person and is_usual and is_whole and is_alone and names[surname] not in usage().countries:
+        if not (name := _the_one(people, least_share * documents[surname]) or ""):
+            continue
+        is_person = is_name_only(name.partition(" ")[0].lower()) and is_capitalised(surname) and surname in names
+        is_whole = max(longer[name].values(), default=0) < _MIN_FULL_SHARE * people[name]  # not "Angeles Clippers"
+        if is_person and is_whole and names[surname] not in usage().countries:
             # By its wording, so that "Bush" leaves "bush" alone.
             aliases[surname] = surnames[surname] = names[name]
 
+    aliases |= _first_names(longer, titled, names, documents)
     for name, value in names.items():
         words = name.split(" ")
         for place in range(len(words) - 1):
@@ -51,6 +51,29 @@ def short_names(wordings: Counter[Wording], value_of: Callable[[Wording], str]) 
             if is_title(words[place]) and (bare := surnames.get(rest) or _full_name(rest, name, names, documents)):
                 aliases[value] = bare
     return {form: value for form, value in aliases.items() if form != value}
+
+
+def _first_names(
+    longer: dict[str, Counter[str]], surnames: set[str], names: dict[str, str], documents: Counter[str]
+) -> dict[str, str]:
+    """The first names that stand for one person, whose surname is among these."""
+    bearers: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for last, people in longer.items():
+        for name, count in people.items() if " " not in last and is_capitalised(last) else ():
+            bearers[name.partition(" ")[0]][name] = count
+    aliases = {}
+    for first, people in bearers.items():
+        name = _the_one(people, _MIN_FULL_SHARE * documents[first])
+        if name and name.partition(" ")[2] in surnames and first in names and is_name_only(first.lower()):
+            aliases[first] = names[name]
+    return aliases
+
+
+def _the_one(people: Counter[str], least: float) -> str | None:
+    """The commonest of these names, if that many documents have it and it has no rival."""
+    (name, count), *rivals = people.most_common(2)
+    is_alone = not rivals or rivals[0][1] <= _MAX_RIVAL_SHARE * count
+    return name if is_alone and count >= max(_MIN_DOCUMENTS, least) else None
 
 
 def _full_name(rest: str, titled: str, names: dict[str, str], documents: Counter[str]) -> str | None:

@@ -151,7 +151,7 @@ def test_an_unknown_language_setting_is_refused():
 def test_curation_follows_each_documents_language():
     curation = {"blocked": ["Solaranlagen", "洪水"], "always": ["耐旱作物"], "synonyms": {"Akku": ["Speicher"]}}
     german, chinese = Extractor(curation=curation).extract_many([CASES["de"][0], CASES["zh"][0]])
-    assert "akku" in values(german)
+    assert "Akku" in values(german)
     assert not {"solaranlage", "speicher"} & set(values(german))
     assert values(chinese)[0] == "耐旱作物"
     assert not [value for value in values(chinese) if "洪水" in value]

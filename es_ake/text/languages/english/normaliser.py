@@ -112,7 +112,12 @@ def _without_title(pieces: list[_Piece]) -> list[_Piece]:
     if len(pieces) < 3 or not is_title(pieces[-3].text) or any(piece.gap != " " for piece in pieces[-2:]):
         return pieces
     name = pieces[-2:]
-    return name if all(piece.text.istitle() and is_name_only(piece.text.lower()) for piece in name) else pieces
+    return name if all(is_capitalised(piece.text) and is_name_only(piece.text.lower()) for piece in name) else pieces
+
+
+def is_capitalised(word: str) -> bool:
+    """Whether a word is written as a name is: "Okafor" and "McCain", but not "NATO"."""
+    return word[:1].isupper() and word[-1].islower()
 
 
 def is_title(word: str) -> bool:
