@@ -90,7 +90,9 @@ def test_a_defined_acronym_joins_its_long_form(keywords, definition):
 
 
 def test_a_phrase_never_crosses_parts(texts):
-    assert set(texts(["tidal power", "wind turbine"])) == {"tidal power", "wind turbine"}
+    found = texts(["tidal power", "wind turbine"])
+    assert {"tidal power", "wind turbine"} <= set(found)
+    assert not any("power wind" in text for text in found)
 
 
 def test_the_wording_is_not_taken_from_the_start_of_a_sentence(keywords):

@@ -7,6 +7,8 @@ import numpy as np
 from es_ake.numeric.hashing import empty_slots, find_slot
 from es_ake.numeric.jit import Array, kernel
 
+_MOST_INSERTED = 100
+
 
 def texts_of(bounds: Array) -> Array:
     """The number of each row's text."""
@@ -23,11 +25,23 @@ def best_first(scores: Array) -> Array:
 def best_rows(scores: Array, bounds: Array, most: Array) -> tuple[Array, Array]:
     """Each text's best rows (int64), best first, and its bounds among them. `most` is int64 (texts)."""
     rows, best_bounds = np.empty(len(scores), np.int64), np.zeros(len(bounds), np.int64)
+    best = np.empty_like(scores)
     for text in range(len(bounds) - 1):
-        best = best_first(scores[bounds[text] : bounds[text + 1]])[: most[text]]
-        best_bounds[text + 1] = best_bounds[text] + len(best)
-        for place in range(len(best)):
-            rows[best_bounds[text] + place] = bounds[text] + best[place]
+        begin, end, first = bounds[text], bounds[text + 1], best_bounds[text]
+        best_bounds[text + 1] = last = first + min(most[text], end - begin)
+        if last - first > _MOST_INSERTED:
+            for place, row in enumerate(best_first(scores[begin:end])[: last - first]):
+                rows[first + place] = begin + row
+            continue
+        # Most rows are no better than the worst so far, so inserting the others is faster than sorting them all.
+        for row in range(begin, end if last > first else begin):
+            place, score = min(first + row - begin, last), scores[row]
+            while place > first and score > best[place - 1]:
+                if place < last:
+                    rows[place], best[place] = rows[place - 1], best[place - 1]
+                place -= 1
+            if place < last:
+                rows[place], best[place] = row, score
     return rows[: best_bounds[-1]], best_bounds
 
 

@@ -44,7 +44,11 @@ def main() -> None:
     parser.add_argument("--peer", action="append", choices=PEERS, default=[])
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as empty:
-        systems = {"es-ake": partial(ours, Extractor()), "with a profile": with_profile, "no vocabularies": partial(ours, Extractor(home=empty))}
+        systems = {
+            "es-ake": partial(ours, Extractor()),
+            "with a profile": with_profile,
+            "no vocabularies": partial(ours, Extractor(home=empty)),
+        }
     systems |= {name: partial(theirs, PEERS[name]()) for name in arguments.peer}
 
     sets = {name: read_set(arguments.sets, "dev", name) for name in ENGLISH_SETS}

@@ -83,7 +83,9 @@ def main() -> None:
     def row(kind: str, texts: list[str]) -> list[object]:
         words = sum(len(clean(text).text.split()) for text in texts)
         profile = learn_profile(texts, Extractor())
-        rounds = [[in_new_process(seconds, name, kind, texts, profile) for name in names] for _ in range(arguments.rounds)]
+        rounds = [
+            [in_new_process(seconds, name, kind, texts, profile) for name in names] for _ in range(arguments.rounds)
+        ]
         times = [statistics.median(taken) for taken in zip(*rounds, strict=True)]
         speeds = (int(round(words / taken, -3)) for taken in times)
         return [kind, len(texts), words // len(texts), *speeds, f"{min(times[3:]) / times[0]:.1f}×"]

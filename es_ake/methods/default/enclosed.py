@@ -36,7 +36,12 @@ def enclosures(tokens: Tokens, phrases: Phrases, members: Array, features: Array
         for other in range(mentions_at[max(own.start - OVERLAP_TOKENS, 0)], mentions_at[own.start + 1]):
             longer = mentions[other]
             whole, end = np.int64(rows[longer.phrase]), longer.start + longer.length
-            if other == part.first_mention or end < own.start + own.length or whole == NONE or not features[whole, _WHOLE]:
+            if (
+                other == part.first_mention
+                or end < own.start + own.length
+                or whole == NONE
+                or not features[whole, _WHOLE]
+            ):
                 continue
             is_capitalised = words[word_ids[longer.start]].flags & words[word_ids[end - 1]].flags & CAPITALISED
             # In a heading, capitals do not tell a name.

@@ -7,7 +7,7 @@ from es_ake.methods.default.features.collection import Screened, describe_collec
 from es_ake.methods.default.features.embeddings import shortlist_features
 from es_ake.methods.default.features.families import describe_families, weigh_families
 from es_ake.methods.default.features.schema import SHORTLIST_ROW
-from es_ake.methods.default.features.style import styles_of
+from es_ake.methods.default.features.style import describe_style
 from es_ake.methods.default.features.surface import describe_candidates
 from es_ake.methods.default.model import RankerModel
 from es_ake.numeric.jit import Array, kernel
@@ -66,10 +66,7 @@ def _shortlist(
         rows, bounds = best_rows(scores, described.bounds, places)
     members, named = described.members[rows], np.zeros(len(rows), SHORTLIST_ROW)
     describe_families(tokens, described, chances, families, rows, bounds, named)
-    for text, style in enumerate(styles_of(tokens)):
-        for row in range(bounds[text], bounds[text + 1]):
-            for part in range(len(style)):
-                named[row]["style"][part] = style[part]
+    describe_style(tokens, bounds, named)
     if has_statistics:
         describe_collection(tokens, screened, (rows, bounds), statistics, is_sampled, named)
     known = rows, described.features, scores, named

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from es_ake.methods.default.features.schema import STYLE_WIDTH
+from es_ake.methods.default.features.schema import COLUMN, SHORTLIST_ROW, STYLE_WIDTH, SURFACE_FEATURES
 from es_ake.numeric.jit import Array, kernel
 from es_ake.text.batch import Tokens
 from es_ake.text.lexical_attrs import ZIPF, ZIPF_SCALE
@@ -11,16 +11,19 @@ from es_ake.text.tokeniser import LINE, PARAGRAPH, SENTENCE
 from es_ake.text.word_flags import ALL_CAPITALS, HYPHENATED, INFLECTED, UNLISTED
 
 _PARTS = len(POS_NAMES)
+_FIRST = COLUMN["style noun"] - len(SURFACE_FEATURES)
+_ROW_WIDTH = SHORTLIST_ROW.itemsize // 4
 _TOKENS_READ = 1000
 
 
 @kernel
-def styles_of(tokens: Tokens) -> Array:
-    """float32 (texts, STYLE_WIDTH): the feature "style", in the order in which the schema names its parts."""
-    words, _, lexical_attrs, bounds, word_ids, breaks, pos, _ = tokens
-    styles = np.zeros((len(bounds) - 1, STYLE_WIDTH), np.float32)
-    for text in range(len(styles)):
-        begin, end, style = bounds[text], min(bounds[text + 1], bounds[text] + _TOKENS_READ), styles[text]
+def describe_style(tokens: Tokens, bounds: Array, named: Array) -> None:
+    """Fill the "style" of the SHORTLIST_ROW `named`, whose parts are in the order in which the schema names them."""
+    style, columns = np.empty(STYLE_WIDTH, np.float32), named.view(np.float32).reshape(len(named), _ROW_WIDTH)
+    words, _, lexical_attrs, token_bounds, word_ids, breaks, pos, _ = tokens
+    for text in range(len(bounds) - 1):
+        begin, end = token_bounds[text], min(token_bounds[text + 1], token_bounds[text] + _TOKENS_READ)
+        style[:] = 0
         sentences = lines = paragraphs = acronyms = hyphenated = plurals = unlisted = content = zipf = letters = 0
         for token in range(begin, end):
             word = words[word_ids[token]]
@@ -41,4 +44,6 @@ def styles_of(tokens: Tokens) -> Array:
         for part in range(STYLE_WIDTH - 2):
             style[part] = 5 * np.sqrt(style[part] / max(end - begin, 1)) - 1
         style[-2], style[-1] = zipf / ZIPF_SCALE / max(content, 1) - 4, letters / max(content, 1) / 2 - 3
-    return styles
+        for row in range(bounds[text], bounds[text + 1]):
+            for part in range(STYLE_WIDTH):
+                columns[row, _FIRST + part] = style[part]
