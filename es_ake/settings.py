@@ -58,6 +58,7 @@ class Curation(Settings, frozen=True):
 
     blocked: tuple[str, ...] = ()
     blocked_alone: tuple[str, ...] = ()
+    blocked_patterns: tuple[str, ...] = ()
     always: tuple[str, ...] = ()
     synonyms: dict[str, tuple[str, ...]] = {}
     excluded_branches: tuple[str, ...] = ()

@@ -22,7 +22,7 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: ${{ matrix.python }}
-      - run: .ci/run
+      - run: scripts/test
         env:
           ES_AKE_OPENSEARCH_VERSION: ${{ matrix.version }}
 
@@ -52,7 +52,7 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: ${{ matrix.python }}
-      - run: .ci/run
+      - run: scripts/test
         env:
           ES_AKE_TEST_URL: http://127.0.0.1:9200
 

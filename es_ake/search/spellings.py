@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from es_ake.cluster.connection.errors import RejectedError
 from es_ake.cluster.connection.transport import Cluster
 from es_ake.cluster.state import Job, State, StoredProfile, remembered_job
 from es_ake.files import field_parts
@@ -66,8 +67,12 @@ class Speller:
         from es_ake.text.languages.detection import detect
 
         fields, plain = self._layout.texts, Highlighter("", ())
+        body = {**_SAMPLE, "_source": fields or False}
         shuffled = {"function_score": {"random_score": {"seed": 0, "field": "_seq_no"}}}
-        hits = self._cluster.search(self._index, {**_SAMPLE, "query": shuffled, "_source": fields or False})["hits"]
+        try:
+            hits = self._cluster.search(self._index, {**body, "query": shuffled})["hits"]
+        except RejectedError:  # The index has no sequence numbers.
+            hits = self._cluster.search(self._index, body)["hits"]
         texts = (plain.excerpt(field_parts(hit.get("_source", {}), fields), _SAMPLE_CHARS).text for hit in hits["hits"])
         return [code for code, _ in Counter(map(detect, filter(None, texts))).most_common()] or ["en"]
 

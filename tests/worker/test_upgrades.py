@@ -2,7 +2,7 @@
 
 import pytest
 
-from es_ake import RefusedError, enrich, enrich_actions, index_status
+from es_ake import Extractor, RefusedError, enrich, enrich_actions, index_status
 from es_ake.results import RESULTS_VERSION
 from tests.worker.support import documents, eventually, pretend_engine, watching, wrong_documents
 
@@ -15,7 +15,8 @@ def index(cluster, indices):
     with pytest.MonkeyPatch.context() as patch:
         pretend_engine(patch, RESULTS_VERSION - 1)
         patch.setattr("es_ake.context.classifier.Classifier.checksum", property(lambda _: "earlier"))
-        patch.setattr("es_ake.extractor._distinct", lambda keywords, top: keywords[:1])
+        keywords_of = Extractor._keywords
+        patch.setattr(Extractor, "_keywords", lambda *given: [each[:1] for each in keywords_of(*given)])
         name = indices.create(documents(5), shards=2)
         enrich(cluster, name, TEXT, top=3)
     return name
