@@ -137,7 +137,7 @@ def test_a_field_that_no_document_has_yet_is_only_mentioned(cluster, indices, ca
 
 @pytest.mark.parametrize(
     "settings",
-    [{"tpo": 3}, {"top": 0}, {"output": {"keywords": "meta.kw"}}, {"output": {"keywords": "text"}}, {"query": "n:["}],
+    [{"tpo": 3}, {"top": 0}, {"output": {"keywords": "n.kw"}}, {"output": {"keywords": "text"}}, {"query": "n:["}],
 )
 def test_bad_settings_are_refused(cluster, indices, settings):
     index = indices.create(documents(1))
@@ -244,7 +244,7 @@ def test_a_profile_can_be_copied_and_rolled_back(cluster, indices):
         enrich(cluster, index, TEXT)
     set_index_profile(cluster, other, index_profile(cluster, learned))
     assert index_status(cluster, other).stale == 10
-    assert enrich(cluster, other).written == 10
+    assert (enrich(cluster, other).read, index_status(cluster, other).done) == (10, 10)
     assert not has_footer_keywords(indices, other)
     for index in (learned, other):
         roll_back_profile(cluster, index)

@@ -102,7 +102,7 @@ def test_an_index_with_no_sequence_numbers_is_enriched_at_ingest_and_can_be_sear
     with pytest.raises(RefusedError, match="enrich_actions"):
         enrich(proxy.url, index, TEXT)
     indices.put(index, list(enrich_actions(proxy.url, documents(3).values(), index, TEXT)))
-    assert (index_status(proxy.url, index).done, Searcher(index, proxy.url).search("Sites").total) == (3, 3)
+    assert (index_status(proxy.url, index).done, Searcher(index, proxy.url).search("Site").total) == (3, 3)
     if "index.mode" in settings:
         assert not any(b"doc_values" in each.body for each in proxy.requests)
 

@@ -62,4 +62,4 @@ def test_an_older_engine_is_refused(cluster, index, monkeypatch, force):
     pretend_engine(monkeypatch, RESULTS_VERSION - 1)
     with pytest.raises(RefusedError, match="newer release"):
         enrich(cluster, index, force=force)
-    assert enrich(cluster, index, change_settings=True).written == 5
+    assert enrich(cluster, index, change_settings=True).unchanged == 5
