@@ -41,6 +41,7 @@ def values(text, **settings):
         ("Oscar de la Renta wedding dress", "oscar de la renta", "renta"),
         ("Cheap flights Rio de Janeiro Santiago de Chile", "cheap flight", "janeiro"),
         ("The prize went to Marco van Basten. Fans cheered Marco van Basten.", "marco van basten", "basten"),
+        ("The cup went to Rafael dos Anjos.", "rafael dos anjos", "anjos"),
         ("At noon Merkel met Macron. Then Merkel met Macron again.", "merkel", "merkel met macron"),
         ("Soot holds benz[a]anthracene. We measured benz[a]anthracene in air.", "benz[a]anthracene", "anthracene"),
         ("Инфляция замедлилась. Банк борется с инфляцией, но данные об инфляции плохие. "

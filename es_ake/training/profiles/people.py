@@ -35,7 +35,7 @@ def short_names(wordings: Counter[Wording], value_of: Callable[[Wording], str]) 
     aliases, surnames = {}, {}
     for surname, people in [(last, people) for last, people in longer.items() if last and " " not in last]:
         least_share = _MIN_TITLED_FULL_SHARE if surname in titled else _MIN_FULL_SHARE
-        if not (name := _the_one(people, least_share * documents[surname]) or ""):
+        if not (name := _the_one(people, least_share * documents[surname])):
             continue
         is_person = is_name_only(name.partition(" ")[0].lower()) and is_capitalised(surname) and surname in names
         is_whole = max(longer[name].values(), default=0) < _MIN_FULL_SHARE * people[name]  # not "Angeles Clippers"
@@ -69,11 +69,11 @@ def _first_names(
     return aliases
 
 
-def _the_one(people: Counter[str], least: float) -> str | None:
-    """The commonest of these names, if that many documents have it and it has no rival."""
+def _the_one(people: Counter[str], least: float) -> str:
+    """The commonest of these names, if that many documents have it and it has no rival; or else nothing."""
     (name, count), *rivals = people.most_common(2)
     is_alone = not rivals or rivals[0][1] <= _MAX_RIVAL_SHARE * count
-    return name if is_alone and count >= max(_MIN_DOCUMENTS, least) else None
+    return name if is_alone and count >= max(_MIN_DOCUMENTS, least) else ""
 
 
 def _full_name(rest: str, titled: str, names: dict[str, str], documents: Counter[str]) -> str | None:

@@ -116,8 +116,10 @@ def _is_particle(words: Array, word_ids: Array, breaks: Array, token: int, start
 @inlined
 def _joins_names(words: Array, lexical_attrs: Array, word_ids: Array, breaks: Array, token: int, start: int) -> bool:
     """Whether a foreign function word is a particle with a part of the name on each side, and no English word."""
-    if words[word_ids[token]].flags & wf.FUNCTION or lexical_attrs[words[word_ids[token]].last_row, VERB_SHARE]:
-        return False  # "Obama met Putin"
+    word = words[word_ids[token]]
+    # "met" is an English verb too, but "dos" only has the key of one.
+    if word.flags & wf.FUNCTION or (lexical_attrs[word.last_row, VERB_SHARE] and not word.flags & wf.INFLECTED):
+        return False
     return _is_within_name(words, word_ids, token, start) and _is_particle(words, word_ids, breaks, token, start)
 
 
