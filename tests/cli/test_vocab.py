@@ -41,6 +41,7 @@ def published(monkeypatch):
 
     class Mirror(BaseHTTPRequestHandler):
         def do_GET(self):
+            files["User-Agent"] = self.headers["User-Agent"]
             if (file := files.get(self.path[1:])) is None:
                 self.send_error(404)
                 return
@@ -60,6 +61,12 @@ def published(monkeypatch):
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         yield files
         server.shutdown()
+
+
+def test_a_download_says_how_to_reach_whoever_runs_it(es_ake, published, monkeypatch):
+    monkeypatch.setenv("ES_AKE_CONTACT", "team@example.org\r\nX: y")
+    assert es_ake("vocab", "install", "wikipedia").status == 0
+    assert published["User-Agent"].endswith(" (team@example.org%0D%0AX:%20y)")
 
 
 def test_install_gets_the_five_once(es_ake, published, home):
