@@ -23,6 +23,16 @@ def evaluate(layers: Layers, inputs: Array) -> Array:
     return inputs
 
 
+def evaluate_either(first: Layers, second: Layers, inputs: Array, takes_second: Array) -> Array:
+    """Each row's outputs from one of two networks, as the bool (rows) say."""
+    if not (count := np.count_nonzero(takes_second)) or count == len(inputs):
+        return evaluate(second if count else first, inputs)
+    outputs = np.empty((len(inputs), len(first[-1][1])), np.float32)
+    for layers, rows in ((first, ~takes_second), (second, takes_second)):
+        outputs[rows] = evaluate(layers, inputs[rows])
+    return outputs
+
+
 def rewired(layers: Layers, learned: Sequence[str], given: Sequence[str]) -> Layers:
     """A network that was trained on the inputs named in `learned`, for those in `given`. It ignores any that is new."""
     if missing := [name for name in learned if name not in given]:

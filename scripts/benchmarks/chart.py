@@ -20,19 +20,18 @@ def figures(page: str, corner: str, label: str) -> dict[str, float]:
 
 def main() -> None:
     page = (DOCS / "benchmarks.md").read_text(encoding="utf-8")
-    quality, speed = figures(page, "F1@10", "**mean**"), figures(page, "words a second", "abstracts")
+    quality, speed = figures(page, "F1@10, English", "**mean**"), figures(page, "words a second", "news")
     points = {name: (speed[name], quality[name]) for name in speed.keys() & quality.keys()}
-    points["es-ake, family left out"] = speed["es-ake"], quality["family left out"]
     figure = Figure(figsize=(6.4, 3.6), layout="constrained")
     axes = figure.subplots()
     for name, (words, f1) in points.items():
-        axes.scatter(words / 1000, f1, color="#1f5fbf" if name.startswith("es-ake") else "#777777")
+        axes.scatter(words / 1000, f1, color="#1f5fbf" if name in ("es-ake", "no profile") else "#777777")
         axes.annotate(name, (words / 1000, f1), xytext=(0, 7), textcoords="offset points", ha="center")
     axes.set(
-        xlabel="thousand words a second, abstracts, one core",
-        ylabel="mean F1@10",
-        xlim=(0, 1.25 * speed["es-ake"] / 1000),
-        ylim=(0, 28),
+        xlabel="thousand words a second, news, one core",
+        ylabel="mean F1@10, unseen collections",
+        xlim=(0, 1.25 * max(words for words, _ in points.values()) / 1000),
+        ylim=(0, 20),
     )
     axes.spines[["top", "right"]].set_visible(False)
     figure.savefig(DOCS / "images/quality-speed.png", dpi=110)

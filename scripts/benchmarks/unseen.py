@@ -122,10 +122,11 @@ def main() -> None:
         # PatternRank's patterns and encoder are for English.
         systems = [name for name in arguments.system or SYSTEMS if name != "PatternRank" or group != "other languages"]
         scores = {system: [score(system, documents) for documents in sets.values()] for system in systems}
-        rows = ([name, *(scores[system][number].f1 for system in systems)] for number, name in enumerate(names))
+        rows = [[name, *(scores[system][number].f1 for system in systems)] for number, name in enumerate(names)]
+        rows.append(["**mean**", *(fmean(each.f1 for each in own) for own in scores.values())])
         print_table([f"F1@10, {group}", *systems], rows)
-        means = ([system, *astuple(FacetScores.mean(own))] for system, own in scores.items())
-        print_table([f"mean, {group}", "F1@10", "click", "top 50", "singles"], means)
+        means = ([system, *astuple(FacetScores.mean(own))[1:]] for system, own in scores.items())
+        print_table([f"mean, {group}", "click", "top 50", "singles"], means)
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ import pytest
 
 from es_ake import Extractor, RefusedError
 from es_ake.methods.default.features.schema import FEATURES, SURFACE_FEATURES, SURFACE_ROW
-from es_ake.methods.default.model import GENERATION, RankerModel, model_for, shipped_models
+from es_ake.methods.default.model import GENERATION, Papers, RankerModel, model_for, shipped_models
 from es_ake.methods.default.ranker import DefaultRanker
 
 ENGLISH, MULTILINGUAL = (model_for(code, shipped_models(GENERATION)) for code in ("en", "fr"))
@@ -33,9 +33,14 @@ def test_a_record_has_the_columns_of_the_matrix():
 
 
 def test_features_are_matched_by_name(tmp_path):
-    (weights, biases), *rest = ENGLISH.rank
+    def backwards(layers):
+        (weights, biases), *rest = layers
+        return [(weights[:, ::-1], biases), *rest]
+
     model = described(ENGLISH, rank_features=ENGLISH.description.rank_features[::-1])
-    replace(model, rank=[(weights[:, ::-1], biases), *rest]).save(tmp_path / "reversed.npz")
+    replace(model, rank=backwards(model.rank), papers=Papers(*map(backwards, model.papers))).save(
+        tmp_path / "reversed.npz"
+    )
     assert extract(TEXT, RankerModel.load(tmp_path / "reversed.npz")) == extract(TEXT) != extract(TEXT, model)
 
 
@@ -61,3 +66,21 @@ def test_a_model_serves_its_own_languages_with_its_own_constants():
         model = described(MULTILINGUAL, languages=languages, selection=strict)
         assert extract(FRENCH, model) == [] != extract(FRENCH)
         assert extract(TEXT, model) == extract(TEXT)
+
+
+def test_the_gate_sends_each_text_of_a_batch_to_its_own_network():
+    abstract = (
+        "Adaptive finite element methods for elliptic control problems\n\nWe derive a posteriori error estimates for the "
+        "finite element approximation of constrained optimal control problems governed by elliptic equations. The "
+        "estimators are shown to be reliable and efficient, and numerical experiments confirm the convergence rates."
+    )
+    post = "Why is my bread so dense?\n\nI've tried twice, and it just won't rise. Is it my yeast, or my oven? Help!"
+    everyday = replace(ENGLISH, papers=None)
+    assert extract(post) == extract(post, everyday)
+    assert (
+        extract(abstract)
+        == extract(abstract, replace(everyday, rank=ENGLISH.papers.rank))
+        != extract(abstract, everyday)
+    )
+    texts = ["", abstract, post, "", abstract, ""]
+    assert [result.keywords for result in Extractor().extract_many(texts)] == list(map(extract, texts))

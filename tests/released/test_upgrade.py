@@ -56,7 +56,7 @@ def ship_another_ranker(tmp_path, monkeypatch):
         layers = {"screen": random_layers([3, 4, 1], generator), "rank": random_layers([3, 4, 6], generator)}
         folder = shutil.copytree(model.DATA / "rankers", tmp_path / "rankers") / str(generation)
         folder.mkdir()
-        replace(old, description=about, **layers).save(folder / "all.npz")
+        replace(old, description=about, papers=None, **layers).save(folder / "all.npz")
         monkeypatch.setattr(model, "DATA", tmp_path)
         for module in ("methods.default.ranker", "training.profiles.trainer"):
             monkeypatch.setattr(f"es_ake.{module}.GENERATION", generation)

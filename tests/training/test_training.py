@@ -31,6 +31,7 @@ def collections(folder, generator):
 @pytest.mark.parametrize("name", RECIPES)
 def test_training_learns_a_rule_and_repeats_it_from_the_dump_alone(name, tmp_path):
     recipe = RECIPES[name]._replace(collections=collections, languages=("en",), screen=QUICK, rank=QUICK)
+    recipe = recipe._replace(papers=recipe.papers and QUICK)
     model = train(recipe, tmp_path, tmp_path, without=["none"])
     again = train(recipe._replace(collections=None), tmp_path, tmp_path, "fit-rank", without=["none"])
     assert all(np.array_equal(one[0], other[0]) for one, other in zip(model.rank, again.rank, strict=True))

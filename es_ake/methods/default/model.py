@@ -1,4 +1,4 @@
-"""A ranker's model file: two networks, the features that they read, its languages and its selection constants."""
+"""A ranker's model file: its networks, the features that they read, its languages and its selection constants."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -65,6 +65,14 @@ class Description(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     selection: Selection
 
 
+class Papers(NamedTuple):
+    """Scholars and indexers want other keywords than bloggers and editors do, so their texts have their own network."""
+
+    gate: Layers
+    """Above 0 for a text that reads as theirs do. It takes any one of the text's rows."""
+    rank: Layers
+
+
 @dataclass(frozen=True)
 class RankerModel:
     """A small network that screens every candidate, and a larger one that ranks the shortlist."""
@@ -72,6 +80,7 @@ class RankerModel:
     description: Description
     screen: Layers
     rank: Layers
+    papers: Papers | None = None
 
     @cached_property
     def wired(self) -> tuple[Layers, Layers]:
@@ -83,6 +92,12 @@ class RankerModel:
         screen = rewired(self.screen, about.screen_features, SURFACE_FEATURES)
         return screen, rewired(self.rank, about.rank_features, FEATURES[:width])
 
+    @cached_property
+    def wired_papers(self) -> Papers | None:
+        """Likewise."""
+        columns = FEATURES[: self.wired[1][0][0].shape[1]]
+        return self.papers and Papers(*(rewired(own, self.description.rank_features, columns) for own in self.papers))
+
     @classmethod
     def load(cls, path: Path) -> Self:
         """Read a model file, and refuse one that does not fit this release's features."""
@@ -92,7 +107,11 @@ class RankerModel:
             if about.signals != list(SIGNALS):
                 raise ValueError("it weighs other vocabulary matches than this es-ake does")
             screen = layers_from_arrays("screen", arrays, len(about.screen_features), 1)
-            model = cls(about, screen, layers_from_arrays("rank", arrays, len(about.rank_features), 1 + len(SIGNALS)))
+            sizes, papers = (len(about.rank_features), 1 + len(SIGNALS)), None
+            if "gate_weights_0" in arrays:
+                gate = layers_from_arrays("gate", arrays, len(about.rank_features), 1)
+                papers = Papers(gate, layers_from_arrays("papers", arrays, *sizes))
+            model = cls(about, screen, layers_from_arrays("rank", arrays, *sizes), papers)
             _ = model.wired
         except (ValueError, msgspec.DecodeError) as error:
             raise RefusedError(f"The ranker {path} cannot be used: {error}.") from error
@@ -101,6 +120,8 @@ class RankerModel:
     def save(self, path: Path) -> None:
         """Write a model file."""
         arrays = layers_to_arrays("screen", self.screen) | layers_to_arrays("rank", self.rank)
+        if self.papers:
+            arrays |= layers_to_arrays("gate", self.papers.gate) | layers_to_arrays("papers", self.papers.rank)
         arrays["description"] = np.frombuffer(msgspec.json.encode(self.description), np.uint8)
         np.savez(path, allow_pickle=False, **arrays)
 

@@ -21,7 +21,7 @@ from es_ake.methods.default.model import GENERATION, SIGNALS, RankerModel, model
 from es_ake.methods.default.screening import screen
 from es_ake.numeric.hashing import positions_of, slots_of
 from es_ake.numeric.jit import Array, kernel
-from es_ake.numeric.mlp import evaluate
+from es_ake.numeric.mlp import evaluate, evaluate_either
 from es_ake.profile.statistics import NO_STATISTICS
 from es_ake.settings import ExtractorSettings
 from es_ake.text.batch import Batch
@@ -123,8 +123,16 @@ class DefaultRanker:
         return Ranking(shortlist, scores, explanation, overlaps, are_subjects(features)), features
 
 
+def _outputs(model: RankerModel, bounds: Array, features: Array) -> Array:
+    if (papers := model.wired_papers) is None or not len(features):
+        return evaluate(model.wired[1], features)
+    # A text with no rows borrows one, and its answer is repeated no times.
+    is_paper = evaluate(papers.gate, features.take(bounds[:-1], axis=0, mode="clip"))[:, 0] > 0
+    return evaluate_either(model.wired[1], papers.rank, features, is_paper.repeat(bounds[1:] - bounds[:-1]))
+
+
 def _score(model: RankerModel, shortlist: Candidates, features: Array, signal_columns: Array) -> Array:
-    chances = probabilities(logits(evaluate(model.wired[1], features), signal_columns))
+    chances = probabilities(logits(_outputs(model, shortlist.bounds, features), signal_columns))
     rows = shortlist.batch.tokens, shortlist.phrases, shortlist.members, features, signal_columns[:, IN_THESAURUS] > 0
     if (selection := model.description.selection).factors is not None:
         return favour_whole_phrases(*rows, chances, selection.factors)

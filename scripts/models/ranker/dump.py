@@ -11,7 +11,7 @@ A dump is a folder with a NumPy archive for each collection:
     is_everyday  whether it is a collection of posts, news and the like, and not a keyword set or one of abstracts
 """
 
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import count, islice
 from pathlib import Path
@@ -37,8 +37,6 @@ from es_ake.training.profiles.statistics import learn_statistics
 from scripts.models.ranker.recipes import Collection
 
 STRAY_WIKIPEDIA_MATCHES = 0.03
-RARE_TAG_TARGET = 0.4
-"""What a tag is worth in everyday text if few other documents have it, since it makes a poor facet."""
 SCREENED_DOCUMENTS = 150
 """A collection's share of the screening dump. That network is small, and a document has hundreds of candidates."""
 
@@ -66,9 +64,7 @@ def dump(
         for places, candidates, own_features, own_signals in parts:
             features.append(own_features.astype(np.float16))
             signal_sets.append(own_signals)
-            targets.append(
-                targets_of(candidates, [collection.documents[place] for place in places], collection.facet_tags)
-            )
+            targets.append(targets_of(candidates, [collection.documents[place] for place in places]))
             sizes.append(np.diff(candidates.bounds))
         np.savez(
             folder / f"{collection.name}.npz",
@@ -78,19 +74,16 @@ def dump(
             targets=np.concatenate(targets),
             bounds=np.append(0, np.concatenate(sizes).cumsum()),
             weights=collection.weights,
-            is_everyday=collection.facet_tags is not None,
+            is_everyday=collection.is_everyday,
         )
 
 
-def targets_of(candidates: Candidates, documents: Sequence[Labelled], facet_tags: Container[str] | None) -> Array:
-    """The worth of the tag that each row is, by its wording or, as for a defined acronym, by its key."""
-    worths = [
-        {name: 1 if facet_tags is None or name in facet_tags else RARE_TAG_TARGET for name in map(name_of, keywords)}
-        for _, keywords in documents
-    ]
+def targets_of(candidates: Candidates, documents: Sequence[Labelled]) -> Array:
+    """Which rows are tags of their documents, by their wording or, as for a defined acronym, by their key."""
+    wanted = [set(map(name_of, document.keywords)) for document in documents]
     wordings = candidates.wordings(np.arange(len(candidates.members)))[0]
     rows = zip(map(name_of, wordings), map(name_of, candidates.keys), candidates.texts.tolist(), strict=True)
-    return np.array([worths[text].get(wording) or worths[text].get(key, 0) for wording, key, text in rows], np.float32)
+    return np.array([wording in wanted[text] or key in wanted[text] for wording, key, text in rows], np.float32)
 
 
 def readings(collection: Collection) -> Iterator[Reading]:

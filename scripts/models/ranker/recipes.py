@@ -3,15 +3,13 @@
 import random
 import re
 import string
-from collections import Counter
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from es_ake.evaluation import facet_name
 from es_ake.methods.default.features.schema import COLUMN, FEATURES, FEATURES_WITHOUT_VECTORS
 from es_ake.methods.default.model import Selection
 from es_ake.text.languages import language_for
@@ -27,7 +25,6 @@ MOST_COPIES = 200
 MOST_CHARACTERS = 10_000_000
 SMALL_PROFILES = (50, 200)
 """A large set gives up this many documents to collections of their own, so that small samples are trained on too."""
-MIN_FACET_DOCUMENTS = 3
 EVERYDAY_KINDS = ("blog", "catalogue", "legal", "news", "qa", "talks", "web")
 COMMON_ZIPF = 4.5
 
@@ -86,7 +83,7 @@ ENGLISH_MIX = [
 MULTILINGUAL_MIX = [
     Part("csl", 3, 1000, "zh"),
     Part("cnki-lis", 3, 3000, "zh"),
-    Part("taln-archives-fr", 4, 1000, "fr"),
+    Part("taln-archives-fr", 5, 1000, "fr"),
     Part("termith-eval", 1, 1000, "fr"),
     Part("taln-archives-fr", 1, 600, "plain"),
     Part("termith-eval", 0.3, 1000, "plain"),
@@ -131,8 +128,8 @@ class Collection(NamedTuple):
     documents: list[Labelled]
     weights: list[float]
     has_profile: bool = True
-    facet_tags: Container[str] | None = None
-    """For a collection of everyday text, the names of the tags that several of its documents have."""
+    is_everyday: bool = False
+    """Whether it is of posts, news and the like, and not a keyword set or one of abstracts."""
 
     def thinned(self, most: int) -> "Collection":
         """Its first documents, with the weight of them all."""
@@ -148,6 +145,8 @@ class Recipe(NamedTuple):
     rank_features: list[str]
     rank_units: tuple[int, ...]
     rank: TrainConfig
+    papers: TrainConfig | None = None
+    """How to fit a second ranking network for papers, if there is to be one."""
     thesaurus_bonus: float = 0
     """In log-odds. A match says more in a new collection than in those whose words the network has seen."""
     screen_units: tuple[int, ...] = (32,)
@@ -179,11 +178,6 @@ def labelled_set(folder: Path, part: Part, generator: random.Random) -> list[Lab
     return found[: min(part.most, int(characters.searchsorted(MOST_CHARACTERS)) + 1)]
 
 
-def shared_tags(documents: list[Labelled]) -> set[str]:
-    uses = Counter(name for labelled in documents for name in set(map(facet_name, labelled.keywords)))
-    return {name for name, count in uses.items() if count >= MIN_FACET_DOCUMENTS}
-
-
 def mixed(parts: list[Part], folder: Path, generator: random.Random) -> Iterator[Collection]:
     """Each set as collections of several sizes, and as short copies that have no profile."""
     for part in parts:
@@ -191,8 +185,7 @@ def mixed(parts: list[Part], folder: Path, generator: random.Random) -> Iterator
         name, language = f"{part.name}.{part.way}", PlainFrench("fr") if part.way == "plain" else language_for(part.way)
         # Each keyword matters less to F1@10 in a set that has many a document.
         weight = part.share / (10 + np.mean([len(labelled.keywords) for labelled in whole]))
-        facet_tags = None if set(EVERYDAY_KINDS).isdisjoint(part.name.split("-")) else shared_tags(whole)
-        collection = partial(Collection, facet_tags=facet_tags)
+        collection = partial(Collection, is_everyday=not set(EVERYDAY_KINDS).isdisjoint(part.name.split("-")))
         copied = generator.choices(whole, k=min(MOST_COPIES, len(whole)))
         copies = [Labelled(as_people_type(text.replace("。", "。 "), generator), tags) for text, tags in copied]
         yield collection(f"{name}.copies", language, copies, [COPIES_SHARE * weight / len(copies)] * len(copies), False)
@@ -205,14 +198,16 @@ def mixed(parts: list[Part], folder: Path, generator: random.Random) -> Iterator
 
 
 COLLECTION_COLUMNS = slice(COLUMN["sample size"], COLUMN["cohesion"] + 1)
-FITTING = TrainConfig(8000, weight_decay=0.3, dropout=0.1, blank_share=0.25, blank_columns=COLLECTION_COLUMNS)
+FITTING = TrainConfig(4000, weight_decay=0.3, dropout=0.1, blank_share=0.25, blank_columns=COLLECTION_COLUMNS)
+WITH_VECTORS = FITTING._replace(noise=0.3, noisy_columns=slice(len(FEATURES_WITHOUT_VECTORS), None))
 RECIPES = {
     "english": Recipe(
         partial(mixed, ENGLISH_MIX),
         languages=("en",),
         rank_features=FEATURES[: COLUMN["last word 32"]],
         rank_units=(80, 32),
-        rank=FITTING._replace(noise=0.3, noisy_columns=slice(len(FEATURES_WITHOUT_VECTORS), None)),
+        rank=WITH_VECTORS._replace(weight_decay=0.5, dropout=0.15),
+        papers=WITH_VECTORS._replace(steps=5000),
         thesaurus_bonus=0.3,
     ),
     "multilingual": Recipe(
@@ -220,6 +215,6 @@ RECIPES = {
         languages=(),
         rank_features=FEATURES_WITHOUT_VECTORS,
         rank_units=(96, 48),
-        rank=FITTING._replace(steps=6000),
+        rank=FITTING._replace(steps=5000),
     ),
 }
