@@ -45,3 +45,7 @@ def test_the_best_rows_are_those_that_sorting_gives(most):
     rows, found = best_rows(scores, bounds, np.full(3, most))
     assert found.tolist() == [0, 0, min(3, most), min(3, most) + min(397, most)]
     assert rows.tolist() == [*best_first(scores[:3])[:most], *(3 + best_first(scores[3:])[:most])]
+
+
+def test_a_word_that_is_repeated_only_to_modify_one_noun_goes():
+    assert left(PUMPS, {"heat": 0.4, "heat pump controller": 0.1}) == [0, 0.1]

@@ -14,6 +14,7 @@ _ENCLOSED = COLUMN["enclosed"]
 _HAS_AND = COLUMN["has and"]
 _IN_HEADING = COLUMN["in a heading"]
 _CAPITALISED = COLUMN["capitalised"]
+_BEFORE_NOUN = COLUMN["before noun"]
 _REPEATED_WHOLE_WINS = 0.5
 _WHOLE_WINS = 0.75
 """A whole rules out its part if it has this share of the part's chance."""
@@ -64,7 +65,11 @@ def drop_enclosed(
             scores[part] *= phrases.records[members[whole]].length > 2
         if not has_all or is_subject[part]:
             continue
-        if is_word or not features[part, _ENCLOSED]:
+        is_modifier = features[part, _BEFORE_NOUN] > 0.5 and not (features[part, _CAPITALISED] or is_term[part])
+        if is_word and is_modifier and features[part, _ENCLOSED]:
+            # "night", where the text has only "night trains".
+            scores[part] = 0
+        elif is_word or not features[part, _ENCLOSED]:
             scores[part] *= is_term[part] or share < _WHOLE_WINS
         elif is_name or share >= _REPEATED_WHOLE_WINS:
             scores[part], scores[whole] = 0, max(scores[whole], chances[part]) if scores[whole] else 0

@@ -52,5 +52,5 @@ def learn_profile(documents: Iterable[Document], extractor: Extractor, least: in
 
 
 def is_full(profile: Profile) -> bool:
-    """Whether a profile's sample was about as long as any that is read. Its `words` are a third of its tokens or more."""
+    """Whether a profile's sample was about as long as any. Its `words` are a third of its tokens or more."""
     return bool(3 * profile.words > _MAX_TOKENS)

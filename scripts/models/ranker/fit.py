@@ -16,12 +16,9 @@ from es_ake.training.examples import split_examples
 from es_ake.training.optimise import Example, TrainConfig, fit, random_layers
 from scripts.models.ranker.recipes import Recipe
 
-
 STYLE = [name for name in FEATURES if name.startswith("style ")]
 GATE = TrainConfig(steps=3000, documents_per_step=64, learning_rate=1e-2, dropout=0.1, pointwise_share=1)
 GATE_UNITS = 16
-GATE_MARGIN = 1.0
-"""In log-odds. The everyday network does better on a paper than the papers' network does on a post."""
 PAPERS_IN_EVERYDAY = 0.3
 EVERYDAY_IN_PAPERS = 0.1
 """Each network sees some of the other's texts, for those that the gate sends the wrong way."""
@@ -112,7 +109,6 @@ def _fit_gate(recipe: Recipe, dump: Dump, generator: np.random.Generator) -> Lay
     ]
     layers = fit(random_layers([len(is_read), GATE_UNITS, 1], generator), examples, dump.weights, GATE, generator)
     layers[0][0][:, ~is_read] = 0
-    layers[-1][1][0] -= GATE_MARGIN
     return layers
 
 
