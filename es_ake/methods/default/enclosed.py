@@ -71,6 +71,9 @@ def drop_enclosed(
             scores[part] = 0
         elif is_word or not features[part, _ENCLOSED]:
             scores[part] *= is_term[part] or share < _WHOLE_WINS
+        elif features[part, _WHOLE] and not is_name:
+            # Both are noun phrases in their own right: "night trains", and "night trains to Vienna".
+            continue
         elif is_name or share >= _REPEATED_WHOLE_WINS:
             scores[part], scores[whole] = 0, max(scores[whole], chances[part]) if scores[whole] else 0
         else:
