@@ -43,6 +43,8 @@ _CONFIG = TrainConfig(0, documents_per_step=16, learning_rate=3e-3, weight_decay
 _MIN_IMPLIED_SHARE = 0.08
 _ODDS_NOISE = 0.9
 _NOISY_COPIES = 8
+_NESTING_COST = 0.11
+"""For taggers who seldom give a phrase together with one that holds it."""
 
 
 class ProfileTrainer:
@@ -89,7 +91,7 @@ class ProfileTrainer:
 
         default = self._keywords(held_out, self._plain)
         wanted = [document.keywords for document in held_out]
-        blend, validation = choose_blend(wanted, default, tuned, self._blank.nesting_cost)
+        blend, validation = choose_blend(wanted, default, tuned, _NESTING_COST)
         if blend is None:
             return None, validation
         network = _fit([example for own in examples for example in own])

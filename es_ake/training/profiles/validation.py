@@ -51,7 +51,7 @@ def choose_blend(
 ) -> tuple[Blend | None, Validation]:
     """The strongest blend that beats the default, if any does, given each document's tags and keywords.
 
-    Each is tried with the default's `nesting_cost`, and with none.
+    Each is tried with `nesting_cost`, and with none.
     """
     before, default_hits = _score(tags, default)
     for strength in _STRENGTHS:
