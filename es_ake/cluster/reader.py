@@ -164,6 +164,7 @@ class IndexReader(Struct):
         self, seq_nos: SeqNoRange, size: int, wanted: dict[str, Any], order: str = "asc"
     ) -> tuple[list[Hit], int]:
         """The hits, and how many were asked for. Each failure halves that, since it may have been the cause."""
+        size = min(size, int(self.index.settings.get("index.max_result_window", size)))
         # Neither `filter_path` nor source filtering: both would pass the document's numbers through a double.
         body: dict[str, Any] = {
             "query": all_of({"range": {"_seq_no": {"gt": seq_nos.after, "lte": seq_nos.until}}}, self.query),

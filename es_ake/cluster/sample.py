@@ -56,14 +56,20 @@ def _addresses(
 ) -> list[dict[str, str]]:
     try:
         hits = _seeded_hits(cluster, target, size, query, seed)
-    except RejectedError as error:
-        if error.status != 400:
-            raise
-        # An index with no sequence numbers has nothing to seed an order with.
-        shuffled = {"function_score": {"query": all_of(query), "random_score": {}, "boost_mode": "replace"}}
-        hits = cluster.search(target, {"query": shuffled, "size": min(size, 10_000), "_source": False})["hits"]["hits"]
+    except RejectedError:  # The index has no sequence numbers to seed an order with, or allows only small pages.
+        hits = _unseeded_hits(cluster, target, min(size, 10_000), query)
     names = {"_index": "_index", "_id": "_id", "_routing": "routing"}
     return [{name: hit[key] for key, name in names.items() if key in hit} for hit in hits]
+
+
+def _unseeded_hits(cluster: Cluster, target: str, size: int, query: Mapping[str, Any] | None) -> list[dict[str, Any]]:
+    shuffled = {"function_score": {"query": all_of(query), "random_score": {}, "boost_mode": "replace"}}
+    try:
+        return list(cluster.search(target, {"query": shuffled, "size": size, "_source": False})["hits"]["hits"])
+    except RejectedError as error:
+        if "max_result_window" not in str(error):
+            raise
+        return _unseeded_hits(cluster, target, size // 2, query)
 
 
 def _seeded_hits(

@@ -78,6 +78,8 @@ class Cursor(Struct):
     failures: list[SeqNoRange] = []
     """Where documents failed."""
     doubts: dict[int, Doubt] = {}
+    term_limits: dict[str, int] = {}
+    """Each field's `ignore_above` as it was, so that a lower one is noticed."""
 
     def start(self, shard: int, position: Position) -> int:
         """Where to go on in a shard. One that has lost its newest writes is read again whole."""

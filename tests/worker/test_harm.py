@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from es_ake import AkeError, RefusedError, connect, enrich, strip
+from es_ake import AkeError, RefusedError, connect, enrich, reindex, strip
 from es_ake.cluster.connection.transport import path
 from es_ake.cluster.indices import Index, resolve
 from es_ake.cluster.state import State
@@ -119,16 +119,42 @@ def test_a_field_mapped_during_the_run_keeps_its_term(cluster, indices, proxy):
     assert matches(indices, index, {"term": {"code": "1.10"}}) == ["late"]
 
 
-def test_terms_that_a_lowered_ignore_above_would_drop_are_kept(cluster, indices):
+@pytest.mark.parametrize("was_enriched", [False, True])
+@pytest.mark.parametrize("options", [{}, {"normalizer": "lowercase"}, {"index": False}])
+def test_terms_that_a_lowered_ignore_above_would_drop_are_kept(cluster, indices, options, was_enriched):
     def mapping(limit):
-        return {"properties": {"text": {"type": "text", "fields": {"raw": {"type": "keyword", "ignore_above": limit}}}}}
+        raw = {"type": "keyword", "ignore_above": limit, **options}
+        return {"properties": {"text": {"type": "text", "fields": {"raw": raw}}}}
 
-    index = indices.create([{"text": "Tidal energy"}], mappings=mapping(256))
+    index = indices.create([{"text": "Wind"}], mappings=mapping(256))
+    if was_enriched:
+        enrich(cluster, index, TEXT)
+    indices.put(index, {"long": {"text": "tidal energy"}})
     cluster.request("PUT", path(index, "_mapping"), mapping(11))
     refused(cluster, indices, index, "'text.raw'.*ignore_above")
+    with pytest.raises(RefusedError, match="ignore_above"):
+        reindex(cluster, index, indices.name(), TEXT)
     cluster.request("PUT", path(index, "_mapping"), mapping(12))
-    assert enrich(cluster, index, TEXT).written == 1
-    assert matches(indices, index, {"term": {"text.raw": "Tidal energy"}}) == ["0"]
+    assert enrich(cluster, index, TEXT).written
+    assert matches(indices, index, {"term": {"text.raw": "tidal energy"}}) == ["long"]
+
+
+def test_a_document_that_comes_to_match_a_filter_with_the_clock_is_enriched(cluster, indices):
+    alias, soon = indices.name(), time.time() + 3
+    mappings, aliases = {"properties": {"at": {"type": "date"}}}, {alias: {"filter": {"range": {"at": {"lte": "now"}}}}}
+    sources = [{"text": "Wind farms", "at": 1}, {"text": "Heat pumps", "at": int(soon * 1000)}]
+    index = indices.create(sources, mappings=mappings, aliases=aliases)
+    enrich(cluster, alias, TEXT)
+    time.sleep(max(0, soon + 0.5 - time.time()))
+    enrich(cluster, alias)
+    assert not wrong_documents(indices, index)
+    with pytest.raises(RefusedError, match="has a filter"):
+        strip(cluster, alias)
+
+
+def test_a_small_result_window_is_no_obstacle(cluster, indices):
+    index = indices.create(documents(250), settings={"max_result_window": 100})
+    assert enrich(cluster, index, TEXT).written == 250
 
 
 def test_strip_needs_no_scripts(cluster, indices, proxy):

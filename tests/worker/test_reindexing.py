@@ -35,7 +35,10 @@ def is_blocking(request):
 def test_the_copy_has_the_sources_settings_and_takes_over_the_alias(cluster, indices, request, modules, workers):
     counting_pipeline = request.getfixturevalue("counting_pipeline") if "ingest-common" in modules else "_none"
     alias, dest = indices.name(), indices.name()
-    settings = {"final_pipeline": counting_pipeline, "analysis": {"analyzer": {"mine": {"type": "whitespace"}}}}
+    settings = {
+        "final_pipeline": counting_pipeline,
+        "analysis": {"analyzer": {"mine": {"type": "standard", "max_token_length": 99}}},
+    }
     mappings = {"_meta": {"owner": "us"}, "properties": {"text": {"type": "text", "analyzer": "mine"}}}
     options = {alias: {"filter": {"exists": {"field": "n"}}, "is_write_index": True}}
     source = indices.create(documents(120), shards=2, settings=settings, mappings=mappings, aliases=options)
@@ -220,6 +223,27 @@ def test_a_user_who_may_not_see_everything_makes_no_copy(cluster, indices, proxy
     with pytest.raises(RefusedError, match="document level security"):
         reindex(proxy.url, source, dest, TEXT)
     assert cluster.find(path(dest)) is None
+
+
+def test_a_user_who_may_not_refresh_makes_no_copy(cluster, indices, proxy):
+    source, dest = indices.create(documents(2)), indices.name()
+    proxy.intercept = lambda request: error(403, "security_exception") if request.path.endswith("/_refresh") else None
+    with pytest.raises(RefusedError, match="needs to refresh"):
+        reindex(proxy.url, source, dest, TEXT)
+    assert cluster.find(path(dest)) is None
+
+
+def test_an_alias_that_a_template_gives_the_copy_moves_only_at_the_end(cluster, indices, proxy):
+    alias, source, dest, seen = f"{indices.prefix}.live", indices.name("v1"), indices.name("v2"), []
+    template = {"index_patterns": [indices.name("v*")], "template": {"aliases": {alias: {}}}}
+    cluster.request("PUT", path("_index_template", alias), template)
+    try:
+        indices.create(documents(3), name=source)
+        proxy.once(is_blocking, lambda _: seen.extend(holders(cluster, alias)))
+        reindex(proxy.url, source, dest, TEXT, alias=alias)
+    finally:
+        cluster.request("DELETE", path("_index_template", alias))
+    assert (seen, holders(cluster, alias)) == ([source], [dest])
 
 
 def test_the_owners_block_stays(cluster, indices):

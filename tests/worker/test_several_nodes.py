@@ -34,7 +34,7 @@ def indices(urls):
 
 
 def name_of(url):
-    return connect(url).request("GET", "/")["name"]
+    return next(iter(connect(url).request("GET", "/_nodes/_local/process")["nodes"].values()))["name"]
 
 
 def place(cluster, index, *urls):

@@ -6,7 +6,7 @@ import urllib.request
 
 import pytest
 
-from es_ake import RefusedError, enrich, strip, watch
+from es_ake import RefusedError, enrich, reindex, strip, watch
 from es_ake.cluster.connection.transport import path
 from tests.worker.support import command, documents, eventually, sentence, watching, wrong_documents
 
@@ -64,6 +64,41 @@ def test_a_watcher_follows_new_settings_and_does_not_undo_a_strip(cluster, indic
         eventually(lambda: index in monitor.report.left_out)
         time.sleep(0.2)
     assert indices.sources(index) == documents(4)
+
+
+@pytest.mark.parametrize(
+    "unfit", [{"mappings": {"_source": {"excludes": ["n"]}}}, {"settings": {"mapping.total_fields.limit": 3}}]
+)
+def test_an_unfit_index_that_comes_first_starves_no_other(cluster, indices, unfit):
+    with watching(cluster, f"{indices.prefix}-*", TEXT) as monitor:
+        bad = indices.create(documents(2), **unfit)
+        eventually(lambda: monitor.errors or monitor.report.left_out)
+        indices.create(documents(3))
+        eventually(lambda: monitor.report.written == 3 and list(monitor.report.left_out) == [bad])
+
+
+def test_a_closed_member_of_an_alias_starves_no_other(cluster, indices):
+    alias = indices.name()
+    closed, _ = (indices.create(documents(2, start), aliases={alias: {}}) for start in (0, 2))
+    cluster.request("POST", path(closed, "_close"))
+    assert enrich(cluster, alias, TEXT).written == 2
+
+
+def test_a_watcher_follows_an_alias_to_a_copy_with_other_settings(cluster, indices):
+    alias, copy = indices.name(), indices.name()
+    indices.create(documents(2), aliases={alias: {}})
+    with watching(cluster, alias, TEXT, top=1):
+        reindex(cluster, alias, copy, alias=alias, top=2)
+        indices.put(alias, documents(1, start=2))
+        eventually(lambda: not wrong_documents(indices, copy, top=2))
+
+
+def test_a_watcher_that_starts_on_a_full_disk_waits(cluster, indices):
+    index = indices.create(documents(2))
+    cluster.request("PUT", path(index, "_settings"), {"index.blocks.read_only_allow_delete": True})
+    with watching(cluster, index, TEXT) as monitor:
+        cluster.request("PUT", path(index, "_settings"), {"index.blocks.read_only_allow_delete": None})
+        eventually(lambda: monitor.report.written == 2)
 
 
 def test_watching_needs_settings(cluster, indices):

@@ -28,6 +28,10 @@ class BlockedError(RefusedError):
     """An index is closed or read-only."""
 
 
+class FullDiskError(BlockedError):
+    """An index is read-only until its disk has room again."""
+
+
 class IndexStoppedError(AkeError):
     """One index cannot be worked on for now. Others can."""
 

@@ -1,8 +1,9 @@
 """What must hold before an index is written to. Most of the harm that these prevent comes with status 200."""
 
 from collections.abc import Iterable
+from typing import Any
 
-from es_ake.cluster.connection.errors import BlockedError, ExternalVersionsError
+from es_ake.cluster.connection.errors import BlockedError, ExternalVersionsError, FullDiskError
 from es_ake.cluster.connection.transport import Cluster, path
 from es_ake.cluster.indices import Index
 from es_ake.cluster.mappings import all_fields, parents_of, role_of
@@ -43,14 +44,12 @@ def check_rewritable(cluster: Cluster, index: Index, job: Job, probe: bool) -> N
         raise BlockedError(f"{index.name} is closed. Open it first.")
     # On later runs a read-only index may need no write at all.
     if probe and (setting := next(filter(index.is_on, _BLOCKS), None)):
-        raise BlockedError(f"{index.name} has {setting} set. Lift that, or make a copy with `es-ake reindex`.")
+        kind = FullDiskError if setting.endswith("allow_delete") else BlockedError
+        raise kind(f"{index.name} has {setting} set. Lift that, or make a copy with `es-ake reindex`.")
     if job.versions == "keep" and (obstacle := obstacle_to_keeping(index)):
         raise RefusedError(f"Versions cannot be kept in {index.name}: {obstacle}. Use `es-ake reindex`.")
-    if probe and (name := _outgrown_field(cluster, index)):
-        raise RefusedError(
-            f"The field {name!r} of {index.name} has terms that are longer than its ignore_above now allows, and "
-            "rewriting their documents would drop them. Raise the limit again, or make a copy with `es-ake reindex`."
-        )
+    if probe:
+        check_term_limits(cluster, index)
     if job.versions == "check" and probe:
         try:
             probe_versions(cluster, index, job.inherited_versions)
@@ -58,25 +57,41 @@ def check_rewritable(cluster: Cluster, index: Index, job: Job, probe: bool) -> N
             raise RefusedError(str(error)) from error
 
 
-def _outgrown_field(cluster: Cluster, index: Index) -> str | None:
-    """A keyword field whose `ignore_above` was lowered after longer terms were indexed."""
-    too_long = [
-        {"regexp": {name: {"value": f".{{{field['ignore_above'] + 1},}}", "_name": name}}}
-        for name, field in all_fields(index.mapping, with_sub_fields=True)
-        if field.get("type") == "keyword" and "normalizer" not in field and field.get("index", True)
-        if field.get("ignore_above", _MAX_CHECKED_LENGTH) < _MAX_CHECKED_LENGTH
-    ]
-    if not too_long:
-        return None
-    body = {
-        "query": {"bool": {"should": too_long}},
-        "size": 1,
-        "_source": False,
-        "terminate_after": 1,
-        "timeout": "20s",
+def term_limits(index: Index) -> dict[str, int]:
+    """The `ignore_above` of each keyword field that has one."""
+    fields = all_fields(index.mapping, with_sub_fields=True)
+    return {
+        name: field["ignore_above"]
+        for name, field in fields
+        if field.get("type") == "keyword" and "ignore_above" in field
     }
-    reply = cluster.if_offered(f"regexp on {index.name}", cluster.request, "POST", path(index.name, "_search"), body)
-    return next((name for hit in reply["hits"]["hits"] for name in hit["matched_queries"]), None) if reply else None
+
+
+def check_term_limits(cluster: Cluster, index: Index) -> None:
+    """Refuse an index in which `ignore_above` was lowered after longer terms were indexed."""
+    fields, limits = dict(all_fields(index.mapping, with_sub_fields=True)), term_limits(index)
+    # Older servers cannot search a field that is not indexed, which must not keep the others from being checked.
+    for is_indexed in (True, False):
+        too_long = [
+            {"regexp": {name: {"value": f".{{{limit + 1},}}", "_name": name}}}
+            for name, limit in limits.items()
+            if limit < _MAX_CHECKED_LENGTH and fields[name].get("index", True) == is_indexed
+            if is_indexed or fields[name].get("doc_values", True)
+        ]
+        body: dict[str, Any] = {
+            "query": {"bool": {"should": too_long}},
+            "size": 1,
+            "_source": False,
+            "terminate_after": 1,
+        }
+        body["timeout"] = "20s"
+        feature, target = f"regexp on {index.name}, {is_indexed}", path(index.name, "_search")
+        reply = cluster.if_offered(feature, cluster.request, "POST", target, body) if too_long else None
+        for hit in reply["hits"]["hits"] if reply else ():
+            raise RefusedError(
+                f"The field {hit['matched_queries'][0]!r} of {index.name} has terms that are longer than its "
+                "ignore_above now allows, and writing their documents would drop them. Raise the limit again."
+            )
 
 
 def check_output_fields(index: Index, names: Iterable[str]) -> None:

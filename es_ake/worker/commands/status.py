@@ -42,7 +42,7 @@ def index_status(cluster: Any, index: str) -> Status:
         if job and 0 < job.engine < RESULTS_VERSION:
             job = None  # Whatever an earlier engine wrote is stale.
         task = Task(cluster, each, job or Job())
-        cursor = task.cursor(state.get(Cursor, task.cursor_key))
+        cursor = task.cursor(state.get(Cursor, task.cursor_key), afresh=True)
         unread = [SeqNoRange(None, -1, NO_END)]
         if positions is not None and each.has_sequence_numbers:
             shards = positions.get(each.uuid, {}).items()

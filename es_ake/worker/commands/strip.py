@@ -58,6 +58,8 @@ def strip(
     planner = Planner.of(cluster, index, (), settings)
     cluster, chosen, state = planner.cluster, planner.settings, planner.state
     indices = resolve(cluster, index)
+    if any(each.filter for each in indices):
+        raise RefusedError(f"The alias {index} has a filter, and an index is stripped whole. Name the index itself.")
     if not (marked := [each for each in indices if marked_names(each.mapping)]):
         for each in indices:
             preflight.check_output_fields(each, OutputSettings().updated(chosen.output).names().values())

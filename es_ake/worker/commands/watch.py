@@ -37,7 +37,7 @@ def watch(
     with runner.running() as report:
         watcher = _Watcher(runner)
         tasks = runner.plan_tasks(runner.settings.force, only_new=True)  # A mistake ends the command only at the start.
-        if not (tasks or runner.settings.fields):
+        if not (tasks or runner.settings.fields or runner.planner.refused):
             raise RefusedError(f"No index matches {index} yet. To wait for one, name its text fields with --field.")
         log.info("Watching %s.", index)
         while not stop.wait(watcher.cycle(tasks)):

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from es_ake.cluster.indices import Position
 from es_ake.cluster.reader import PAGE_BYTES, SeqNoRange
 from es_ake.cluster.state import Cursor, Doubt
+from es_ake.cluster.write.preflight import term_limits
 from es_ake.worker.execution.tasks import Outcome, Task
 
 PAGE_SECONDS = 2.0
@@ -153,4 +154,4 @@ class IndexProgress:
             for shard in self.shards
             if shard.number is not None and (doubt := shard.doubt(now.get(shard.number)))
         }
-        return Cursor(self.task.index.uuid, self.basis, done, failures, doubts)
+        return Cursor(self.task.index.uuid, self.basis, done, failures, doubts, term_limits(self.task.index))

@@ -7,10 +7,11 @@ from contextlib import contextmanager, suppress
 
 from es_ake.cluster.connection.errors import RejectedError, ResponseError, UnreachableError
 from es_ake.cluster.connection.transport import Cluster
-from es_ake.cluster.indices import Position, Positions, read_positions, refresh
+from es_ake.cluster.indices import Index, Position, Positions, read_positions, refresh
 from es_ake.cluster.reader import point_in_time
 from es_ake.cluster.state import Cursor, State
 from es_ake.cluster.write.pins import pins_of, unpin
+from es_ake.cluster.write.preflight import check_term_limits, term_limits
 from es_ake.errors import AkeError, RefusedError
 from es_ake.worker.execution.dispatch import Dispatcher
 from es_ake.worker.execution.pools import Pool, ProcessPool
@@ -62,12 +63,12 @@ class Runner:
 
     def plan_tasks(self, force: bool, only_new: bool = False) -> list[Task]:
         """A task for each index that is safe to write, with its job and our mapping in place."""
-        assignments = self.planner.plan(self.planner.assign())
+        assignments = self.planner.plan(self.planner.assign(), waits_for_disk=only_new)
         home, query = self.settings.home, self.settings.query_dsl()
         tasks = [Task(self.cluster, each.index, each.job, home, query, force, only_new) for each in assignments]
         self.pool.prepare(tasks)
         self.planner.commit(assignments)
-        return tasks
+        return [task for task in tasks if task.index.name not in self.planner.refused]
 
     def catch_up(self, tasks: Sequence[Task]) -> None:
         """Run passes until one finds nothing new. It is an error if no index is left to work on."""
@@ -110,14 +111,23 @@ class Runner:
     def _progress(self, tasks: Sequence[Task], positions: Positions, retry: bool) -> list[IndexProgress]:
         progresses = []
         for task, saved in zip(tasks, self._state.get_many(Cursor, [task.cursor_key for task in tasks]), strict=True):
-            cursor, shards = task.cursor(saved), []
+            cursor, shards = task.cursor(saved, afresh=retry), []
             for number, position in sorted(positions[task.index.uuid].items()):
                 failures = [seq_nos for seq_nos in cursor.failures if seq_nos.shard == number]
                 start = cursor.start(number, position)
                 shards.append(ShardProgress(number, start, position, failures, retry, cursor.doubts.get(number)))
-            if cursor.doubts or any(shard.has_more for shard in shards):
+            if (cursor.doubts or any(shard.has_more for shard in shards)) and self._keeps_terms(task.index, saved):
                 progresses.append(IndexProgress(task, shards, self._size(task), cursor.basis, saved))
         return progresses
+
+    def _keeps_terms(self, index: Index, saved: Cursor | None) -> bool:
+        """Repeat a first run's check if a limit has been lowered since, and stop the index if it fails."""
+        try:
+            if saved and any(limit < saved.term_limits.get(name, 0) for name, limit in term_limits(index).items()):
+                check_term_limits(self.cluster, index)
+        except RefusedError as error:
+            self.stopped[index.name] = error
+        return index.name not in self.stopped
 
     def _size(self, task: Task) -> PageSize:
         most = min(self.settings.batch_size, max(1, int((self.settings.max_rate or 1e9) / 4)))

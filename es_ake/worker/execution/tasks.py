@@ -1,5 +1,6 @@
 """Units of work. A task and a range of one shard go to a worker process, and an outcome comes back."""
 
+import re
 import time
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -80,14 +81,20 @@ class Task:
     @property
     def keeps_old_hashes(self) -> bool:
         """Whether to leave a document whose fields come out the same. Only a lasting cursor records that it is done."""
-        return not (self.point_in_time or self.query)
+        return not (self.point_in_time or self.query or self._follows_the_clock)
+
+    @property
+    def _follows_the_clock(self) -> bool:
+        """Whether a document can come to match the filter or the query without being written."""
+        return bool(re.search(r"\bnow\b", str([self.index.filter, self.query])))
 
     @property
     def reader(self) -> IndexReader:
         return IndexReader(self.cluster, self.index, all_of(self.index.filter, self.query), self.point_in_time)
 
-    def cursor(self, saved: Cursor | None) -> Cursor:
-        """The saved cursor if it still holds, else one at the start."""
+    def cursor(self, saved: Cursor | None, afresh: bool) -> Cursor:
+        """The saved cursor if it still holds, else one at the start. With `afresh`, time that has passed counts too."""
+        saved = None if afresh and self._follows_the_clock else saved
         earlier = [replace(self.job, checksums=each) for each in self.job.earlier_checksums if self.only_new]
         holds = saved and saved.basis in map(self._basis, [self.job, *earlier]) and not self.force
         return saved if saved and holds else Cursor(self.index.uuid, self._basis(self.job))

@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from es_ake.cluster.connection.errors import BlockedError, RejectedError
+from es_ake.cluster.connection.errors import BlockedError, FullDiskError, RejectedError
 from es_ake.cluster.connection.transport import Cluster, connect, name_lists, path
 from es_ake.cluster.indices import Index, count, refresh, resolve
 from es_ake.cluster.mappings import changes_for, marked_names
@@ -62,6 +62,8 @@ class Planner:
         self.refused: dict[str, RefusedError] = {}
         """The indices that the last plan left out."""
         self._planned: set[str] = set()
+        self._has_begun = False
+        """Until it has, a refusal is the caller's mistake and ends the command. Later it only leaves an index out."""
         self._template = Job()
 
     @classmethod
@@ -90,7 +92,9 @@ class Planner:
         remembered = resumed or replace(self.state.get(Job, index.uuid) or Job(), inherited_versions=0)
         return Assignment(index, self.jobs.wanted(index.name, remembered, may_differ=not resumed), resumed)
 
-    def plan(self, assignments: Sequence[Assignment], in_place: bool = True) -> list[Assignment]:
+    def plan(
+        self, assignments: Sequence[Assignment], in_place: bool = True, waits_for_disk: bool = False
+    ) -> list[Assignment]:
         """The assignments that are safe, with a first profile where one is due. Nothing is written yet."""
         refresh(self.cluster, [each.index.name for each in assignments if each.is_new and not each.index.is_closed])
         safe = []
@@ -100,14 +104,16 @@ class Planner:
                 safe.append(each)
             except RefusedError as error:
                 self.refused[each.index.name] = error
-        if not self._planned:
-            # Old indices of a data stream are often read-only, and there is no way to name the stream without them.
-            for refusal in self.refused.values():
-                if not (safe and isinstance(refusal, BlockedError)):
-                    raise refusal
-            if safe:
-                self._check_inputs(safe)
-        self._learn_profile([each for each in safe if self.jobs.lacks_profile(each.job)])
+        # Old indices of a data stream are often read-only, and there is no way to name the stream without them.
+        tolerated = BlockedError if safe else FullDiskError if waits_for_disk else ()
+        for refusal in () if self._has_begun else self.refused.values():
+            if not isinstance(refusal, tolerated):
+                raise refusal
+        # An index that is left out may be closed, and would spoil any search that names it.
+        target = next(name_lists(each.index.name for each in reversed(safe)), "") if self.refused else self.target
+        if safe and not self._planned:
+            self._check_inputs(target, safe)
+        self._learn_profile(target, [each for each in safe if self.jobs.lacks_profile(each.job)])
         return safe
 
     def commit(self, assignments: Sequence[Assignment]) -> None:
@@ -131,12 +137,26 @@ class Planner:
                 log.warning("%s rebuilds _source, so keywords lose their order, labels and scores.", each.index.name)
         for encoded, names in by_properties.items():
             for listed in name_lists(names):
-                self.cluster.request("PUT", path(listed, "_mapping"), {"properties": msgspec.Raw(encoded)})
+                self._put_mapping(listed, encoded)
+        if assignments and all(each.index.name in self.refused for each in assignments):
+            raise self.refused[assignments[-1].index.name]
+        self._has_begun = True
         self._planned |= {each.index.uuid for each in assignments}
         self._template = newest_job([each.job for each in assignments]) or self._template
         self.jobs.profiles.keep(self._template)
 
+    def _put_mapping(self, listed: str, properties: bytes) -> None:
+        try:
+            self.cluster.request("PUT", path(listed, "_mapping"), {"properties": msgspec.Raw(properties)})
+        except RejectedError as error:
+            if "," not in listed:
+                self.refused[listed] = error
+            for name in listed.split(",") if "," in listed else ():
+                self._put_mapping(name, properties)
+
     def _first_job(self, index: Index, stored: Job | None) -> Job:
+        if stored and stored.checksums and self._has_begun:
+            return self.jobs.taken_over(stored)
         if stored and stored.fields:
             return self.jobs.wanted(index.name, stored)
         # A new index, after a rollover, carries on as the others do.
@@ -156,23 +176,23 @@ class Planner:
                 if (name := owners_field(source, [*names, *ours])) and name not in ours:
                     raise RefusedError(preflight.name_in_use(index, name))
 
-    def _check_inputs(self, assignments: Sequence[Assignment]) -> None:
+    def _check_inputs(self, target: str, assignments: Sequence[Assignment]) -> None:
         known = {name for each in assignments if each.stored for name in each.stored.inputs}
         asked = dict.fromkeys(name for each in assignments for name in each.job.inputs if name not in known)
-        check_inputs(self.cluster, self.target, [each.index for each in assignments], assignments[-1].job, asked)
+        check_inputs(self.cluster, target, [each.index for each in assignments], assignments[-1].job, asked)
         if query := self.settings.query_dsl():
             try:
-                count(self.cluster, self.target, query)
+                count(self.cluster, target, query)
             except RejectedError as error:
                 raise RefusedError(f"The query is not valid. {error}") from error
 
-    def _learn_profile(self, lacking: Sequence[Assignment]) -> None:
+    def _learn_profile(self, target: str, lacking: Sequence[Assignment]) -> None:
         if not lacking:
             return
-        job, documents = lacking[-1].job, count(self.cluster, self.target)
+        job, documents = lacking[-1].job, count(self.cluster, target)
         if documents <= max(each.job.sampled for each in lacking) * _GROWTH_BEFORE_RESAMPLING:
             return
-        sample = sample_sources(self.cluster, self.target, job.fields, SAMPLE_DOCUMENTS)
+        sample = sample_sources(self.cluster, target, job.fields, SAMPLE_DOCUMENTS)
         checksum = self.jobs.with_first_profile(job, (source for _, source in sample)).profile
         for each in lacking:
             each.job = replace(with_profile(each.job, checksum), sampled=documents)

@@ -56,10 +56,10 @@ def reindex(
     planner = Planner(cluster, _source_name(cluster, source, dest, alias), chosen)
     runner = Runner(planner, monitor)
     with runner.running() as report:
-        task, copy = _begin(planner, runner, dest, copy, made)
+        task, copy = _begin(runner, dest, alias, copy, made)
         runner.catch_up([task])
         copying.carry_over_deletes(cluster, task.index, task.dest)
-        _finish(planner, runner, task, copy, alias)
+        _finish(runner, task, copy, alias)
     return report
 
 
@@ -86,6 +86,8 @@ def _source_name(cluster: Cluster, source: str, dest: str, alias: str | None) ->
         raise RefusedError(f"A copy of {source} would have its embeddings computed again. Enrich it in place.")
     if alias:
         copying.check_alias(cluster, alias, index)
+    copying.make_searchable(cluster, index)
+    preflight.check_term_limits(cluster, index)
     try:
         check_sees_everything(PinnedWriter(cluster, index))
     except IndexStoppedError as error:
@@ -93,8 +95,11 @@ def _source_name(cluster: Cluster, source: str, dest: str, alias: str | None) ->
     return index.name
 
 
-def _begin(planner: Planner, runner: Runner, dest: str, copy: Copy | None, made: Index | None) -> tuple[CopyTask, Copy]:
+def _begin(
+    runner: Runner, dest: str, alias: str | None, copy: Copy | None, made: Index | None
+) -> tuple[CopyTask, Copy]:
     """Create the copy or take it up again, with its job and our fields in place."""
+    planner = runner.planner
     cluster, state, settings = planner.cluster, planner.state, planner.settings
     resumed = state.get(Job, made.uuid) if made else None
     (assignment,) = planner.plan([planner.assign_copy(resumed)], in_place=False)
@@ -114,19 +119,21 @@ def _begin(planner: Planner, runner: Runner, dest: str, copy: Copy | None, made:
         create_if_missing(cluster, dest, copying.creation_body(source))
     copying.set_gc_deletes(cluster, dest, "0s")
     (made,) = resolve(cluster, dest)
+    copying.drop_early_aliases(cluster, source, made, alias)
     state.put({dest: (copy := Copy(source.name, source.uuid, made.uuid))})
     preflight.check_source(made)  # An index template may have had its say.
     planner.commit([Assignment(made, job, resumed)])
     return CopyTask(cluster, source, job, settings.home, force=settings.force, dest=made), copy
 
 
-def _finish(planner: Planner, runner: Runner, task: CopyTask, copy: Copy, alias: str | None) -> None:
+def _finish(runner: Runner, task: CopyTask, copy: Copy, alias: str | None) -> None:
     """Hold the source still for the last writes and deletes, verify the copy, and move the alias."""
-    cluster, state, dest = planner.cluster, planner.state, task.dest
+    cluster, state, dest = runner.cluster, runner.planner.state, task.dest
     _wait_for_tasks(cluster, task.index)
     cut_over = CutOver(cluster, dest.name, copy)
     with cut_over.blocking(confirm(cluster, task.index)):
         source = confirm(cluster, task.index)
+        copying.make_searchable(cluster, source)
         writes, uncopied = copying.writes_taken(cluster, source), runner.dispatcher.unsettled
         runner.run_pass([task], retry=True)
         for error in runner.stopped.values():

@@ -11,7 +11,7 @@ from es_ake.cluster.mappings import read_mappings, without_own_fields
 from es_ake.cluster.reader import NO_END, Hit, IndexReader, SeqNoRange, read_versions
 from es_ake.cluster.write.actions import deleting
 from es_ake.cluster.write.pins import PinnedWriter
-from es_ake.errors import RefusedError
+from es_ake.errors import AkeError, RefusedError
 
 _SET_BY_THE_SERVER = (
     *("uuid", "creation_date", "provided_name", "version.", "history.", "resize.", "shrink.", "blocks."),
@@ -69,6 +69,22 @@ def delete_now(cluster: Cluster, dest: Index, hits: Sequence[Hit]) -> None:
     PinnedWriter(cluster, dest).send([deleting(hit) for hit in current])
 
 
+def make_searchable(cluster: Cluster, *indices: Index) -> None:
+    """Refresh, or refuse to go on: an edit that searches do not see yet would be missing from the copy."""
+    for index in indices:
+        if not refresh(cluster, [index.name]):
+            raise RefusedError(f"A copy needs to refresh {index.name}, and the cluster does not let this user do so.")
+
+
+def drop_early_aliases(cluster: Cluster, source: Index, dest: Index, alias: str | None) -> None:
+    """An index template can give a new copy the aliases that it should get only once it is complete."""
+    if early := dest.aliases.keys() & {*source.aliases, alias}:
+        actions = [{"remove": {"index": dest.name, "alias": name}} for name in sorted(early)]
+        cluster.request("POST", "/_aliases", {"actions": actions})
+        if writes_taken(cluster, dest):
+            raise AkeError(f"{dest.name} took writes through an alias of its template. Move them to {source.name}.")
+
+
 def count_exactly(cluster: Cluster, index: Index, query: dict[str, Any] | None = None) -> int:
     """Like `count`, but with every write up to the last refresh."""
     return count(cluster, index.name, query, preference="_primary" if index.replicas_trail else None)
@@ -76,7 +92,7 @@ def count_exactly(cluster: Cluster, index: Index, query: dict[str, Any] | None =
 
 def carry_over_deletes(cluster: Cluster, source: Index, dest: Index) -> None:
     """Delete from the copy what has gone from the source. A deletion leaves nothing to read, so ids are compared."""
-    refresh(cluster, [source.name, dest.name])
+    make_searchable(cluster, source, dest)
     surplus = count_exactly(cluster, dest) - count_exactly(cluster, source)
     if surplus <= 0:
         return
@@ -85,7 +101,7 @@ def carry_over_deletes(cluster: Cluster, source: Index, dest: Index) -> None:
         PinnedWriter(cluster, dest).send([deleting(hit) for hit in gone])
         if (surplus := surplus - len(gone)) <= 0:
             break
-    refresh(cluster, [dest.name])
+    make_searchable(cluster, dest)
 
 
 def _missing_from(cluster: Cluster, index: Index, hits: Sequence[Hit]) -> list[Hit]:

@@ -90,7 +90,7 @@ class CutOver:
         if not (exists(cluster, self._dest) and exists(cluster, copy.source)):
             return False
         (source,), (dest,) = resolve(cluster, copy.source), resolve(cluster, self._dest)
-        if alias in dest.aliases:
+        if alias in dest.aliases and alias not in source.aliases:
             return True
         is_still = source.is_read_only and writes_taken(cluster, source) == copy.source_writes
         if not (is_still and (source.uuid, dest.uuid) == (copy.source_uuid, copy.dest_uuid)):
