@@ -1,6 +1,6 @@
 """The worker's speed beside its floor and its peer, its latency and its memory, against a server on this machine.
 
-    python -m scripts.benchmarks.worker speed|shapes|commands|watch|memory URL FILE...
+    python -m scripts.benchmarks.worker speed|latency|shapes|commands|watch|memory URL FILE...
 
 The files hold abstracts in a field `text`; they are repeated where more are needed. Commands are timed whole, from
 start to exit, with the vocabularies of ES_AKE_HOME. The indices are deleted afterwards.
@@ -30,6 +30,7 @@ from es_ake.cluster.write.actions import action
 from es_ake.cluster.write.bulk import send_bulk
 from es_ake.files import RecordReader
 from scripts.benchmarks.report import print_table
+from tests.proxy import Proxy
 
 MAPPINGS = {"properties": {"text": {"type": "text"}}}
 ES_AKE = [sys.executable, "-m", "es_ake"]
@@ -108,6 +109,18 @@ def speed(bench, options):
     floor = next(iter(medians.values()))[0]
     rows = [(name, row[4], *row[1:4], round(row[0]), f"{row[0] / floor:.0%}") for name, row in medians.items()]
     print_table(["", "documents", "seconds", "own CPU", "server CPU", "a second", "of the first"], rows)
+
+
+def latency(bench, options):
+    """`enrich` through a proxy that adds nothing, and through one that adds 30 ms to each request."""
+    runs = {0: [], 30: []}
+    with Proxy(bench.url) as proxy:
+        for delay in [*runs] * options.rounds:
+            proxy.intercept = lambda _, delay=delay: proxy.requests.clear() or time.sleep(delay / 1000)
+            with bench.indices(options.documents) as index:
+                runs[delay].append(bench.run(*ES_AKE, "enrich", index, "--field", "text", "--url", proxy.url)[:3])
+    rows = [(delay, *statistics.median_low(found)) for delay, found in runs.items()]
+    print_table(["added ms", "seconds", "own CPU", "server CPU"], rows)
 
 
 def shapes(bench, options):
@@ -215,7 +228,7 @@ def memory(bench, options):
 
 
 def main():
-    measures = {measure.__name__: measure for measure in (speed, shapes, commands, watch, memory)}
+    measures = {measure.__name__: measure for measure in (speed, latency, shapes, commands, watch, memory)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("measure", choices=measures)
     parser.add_argument("url")
