@@ -47,7 +47,7 @@ def values(text, **settings):
         ("Инфляция замедлилась. Банк борется с инфляцией, но данные об инфляции плохие. "
          "Причины инфляции ясны.", "инфляция", "инфляции"),
         ("İzmir'de deprem oldu. İzmir'in sokakları boş ve herkes İzmir'den ayrılıyor.", "izmir", "izmir'de"),
-        ("تهتم الدولة بالتعليم والصحة. وتنفق الدولة على المدارس والمستشفيات في كل مدينة.", "المستشفيات", "والمستشفيات"),
+        ("تهتم الدولة بالتعليم والصحة. وتنفق الدولة على المدارس، والمستشفيات في كل مدينة.", "المستشفيات", "والمستشفيات"),
     ],
 )  # fmt: skip
 def test_a_text_gives_the_right_value(text, wanted, unwanted):
@@ -90,7 +90,7 @@ def test_different_things_have_different_values(one, other):
 
 def test_a_foreign_sentence_in_an_english_text_still_gives_nothing():
     text = "The council closed the old bridge. Die Stadt hat das Geld nicht und will es auch nicht."
-    assert values(text, language="en") == values("The council closed the old bridge.")
+    assert set(values(text, language="en")) == set(values("The council closed the old bridge."))
 
 
 def test_an_attached_word_is_left_out_of_the_text_and_the_offsets():

@@ -70,7 +70,7 @@ def test_a_model_serves_its_own_languages_with_its_own_constants():
 
 def test_the_gate_sends_each_text_of_a_batch_to_its_own_network():
     abstract = (
-        "Adaptive finite element methods for elliptic control problems\n\nWe derive a posteriori error estimates for the "
+        "Adaptive finite element methods for control problems\n\nWe derive a posteriori error estimates for the "
         "finite element approximation of constrained optimal control problems governed by elliptic equations. The "
         "estimators are shown to be reliable and efficient, and numerical experiments confirm the convergence rates."
     )
