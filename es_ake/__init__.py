@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from es_ake.results import Concept as Concept
     from es_ake.results import Keyword as Keyword
     from es_ake.results import Result as Result
+    from es_ake.results import Topic as Topic
     from es_ake.search.query import Query as Query
     from es_ake.search.searcher import Searcher as Searcher
     from es_ake.training.profiles.learning import learn as learn
@@ -36,6 +37,7 @@ _MODULE_OF = {
     "Rescorer": "rescoring",
     "Result": "results",
     "Searcher": "search.searcher",
+    "Topic": "results",
     "connect": "cluster.connection.transport",
     "enrich": "worker.commands.enrich",
     "enrich_actions": "worker.commands.enrich_actions",

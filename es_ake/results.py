@@ -42,8 +42,20 @@ class Keyword(Struct, gc=False, omit_defaults=True):
     """What raised or lowered the score, when asked for."""
 
 
+class Topic(Struct, gc=False, omit_defaults=True):
+    """One topic of one document."""
+
+    label: str
+    """Its preferred label in the list."""
+    id: str
+    score: float
+    """The estimated chance that a person who tags from this list would choose it."""
+    explanation: dict[str, float] | None = None
+    """The evidence for it, when asked for."""
+
+
 class Result(Struct, gc=False):
-    """The keywords of one document, best first."""
+    """The keywords and topics of one document, best first."""
 
     keywords: list[Keyword]
     contexts: tuple[str, ...] = ()
@@ -51,6 +63,8 @@ class Result(Struct, gc=False):
     language: str | None = None
     skipped: str | None = None
     """Why the document was not read, if it was not."""
+    topics: Sequence[Topic] = ()
+    """A list, where the `topics` setting names one."""
 
     @property
     def context(self) -> str | None:

@@ -74,6 +74,8 @@ class ExtractorSettings(Settings, frozen=True):
     max_chars: Annotated[int, Meta(ge=1, le=100_000_000)] = 5_000_000
     classifier: str | None = None
     thesauri: dict[str, tuple[str, ...]] = {}
+    topics: str | None = None
+    topic_threshold: Annotated[float, Meta(gt=0, le=1)] | None = None
     options: dict[str, Any] = {}
     steps: Steps = Steps()
     curation: Curation = Curation()
@@ -81,6 +83,7 @@ class ExtractorSettings(Settings, frozen=True):
     def __post_init__(self) -> None:
         set_field = msgspec.structs.force_setattr
         set_field(self, "method", self.method.strip().lower())
+        set_field(self, "topics", (self.topics or "").strip().lower() or None)
         set_field(self, "context", context_key(self.context))
         set_field(self, "thesauri", {context_key(context): names for context, names in self.thesauri.items()})
 

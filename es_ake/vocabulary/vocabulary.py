@@ -74,6 +74,10 @@ class Vocabulary:
         """Every broader concept, nearest first."""
         return reachable([int(number)], self._parents)[1:]
 
+    def hierarchy(self) -> tuple[NDArray[np.int32], NDArray[np.int64]]:
+        """Every concept's nearest broader ones, and each concept's bounds among those."""
+        return np.array(self._broader, np.int32), np.array(self._broader_starts, np.int64)
+
     def branch(self, name: str) -> set[int]:
         """A concept, given by id or label, and all below it; or a whole scheme. Empty if the name is not here."""
         if (number := self.number_of(name)) is not None:

@@ -1,0 +1,39 @@
+"""The features of a (text, topic) pair, by name. Profiles store the names, so a new meaning needs a new name."""
+
+import numpy as np
+
+LABEL_AXES = 32
+
+# Each is listed under the group that `--explain` reports it in.
+_EVIDENCE = {
+    "mentions": [
+        "mentioned", "count", "preferred count", "free count", "whole count", "rate", "relative count", "count rank",
+        "as a noun", "as a head", "capitalised", "plural", "first token", "first share", "last share", "spread",
+        "in the opening", "in a heading",
+    ],
+    "title": ["in the title", "title share", "words in the title"],
+    "words": ["words present", "all words", "least word count", "word weight", "words together", "first word token"],
+    "meaning": [
+        "like the text", "like the title", "likeness gap", "likeness rank", "likeness above the list",
+        "nearest word", "near words", "like the mentioned",
+    ],
+    "narrower": ["narrower count", "narrower topics", "narrower in the title"],
+    "broader": ["broader count", "sibling topics"],
+}  # fmt: skip
+_TEXT = ["length", "title length", "mentioned topics", "topics in the title", "best count", "like the list",
+         "best likeness", "has meaning"]  # fmt: skip
+_TOPIC = [
+    "list size", "list coherence", "label words", "label letters", "least zipf", "mean zipf", "noun share",
+    "verb share", "adjective share", "name share", "has a vector", "typical", "in other labels", "synonyms",
+    "children", "has a parent", "has a profile", "document share", "never counted", "burstiness", "commoner here",
+    "list share",
+]  # fmt: skip
+
+GROUPS = {name: group for group, names in _EVIDENCE.items() for name in names}
+"""The evidence that a text gives for a topic. Each is 0 where there is none."""
+PAIR_FEATURES = [*GROUPS, *_TEXT]
+TOPIC_FEATURES = [*_TOPIC, *(f"label {axis}" for axis in range(LABEL_AXES))]
+"""Those that are the same in every text."""
+FEATURES = [*PAIR_FEATURES, *TOPIC_FEATURES]
+COLUMN = {name: column for column, name in enumerate(FEATURES)}
+PAIR_ROW = np.dtype([(name, np.float32) for name in PAIR_FEATURES], align=True)
