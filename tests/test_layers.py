@@ -7,7 +7,7 @@ from pathlib import Path
 
 PACKAGE = Path(__file__).parents[1] / "es_ake"
 BASE = "errors processes results grouping numeric settings files"
-ENGINE = "text candidates vocabulary context profile methods pipeline extractor batches rescoring"
+ENGINE = "text candidates vocabulary context profile methods pipeline topics extractor batches rescoring"
 # A part may import those that stand before it in one of these lines, and no others.
 ORDERS = [
     f"{BASE} {ENGINE} evaluation training worker cli",

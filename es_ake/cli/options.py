@@ -16,6 +16,10 @@ from es_ake.settings import Steps, merged, read_section
 
 Context = Annotated[str | None, Option(envvar="ES_AKE_CONTEXT", help="auto, none or a context's name.")]
 Language = Annotated[str | None, Option(envvar="ES_AKE_LANGUAGE", help="auto or a code such as en.")]
+Topics = Annotated[
+    str | None,
+    Option(metavar="VOCABULARY", envvar="ES_AKE_TOPICS", help="Assign topics from this thesaurus, or from `tags`."),
+]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Fields = Annotated[list[str] | None, Option("--field", "-f", help="A field that holds text. Repeat it for more.")]
 Workers = Annotated[int | None, Option(min=1, envvar="ES_AKE_WORKERS", help="Processes.  [default: cores, to 8]")]
@@ -71,6 +75,8 @@ class ExtractOptions:
     classifier: Annotated[str | None, Option(help="A classifier from `context train`.")] = None
     language: Language = None
     profile: Annotated[Path | None, Option(envvar="ES_AKE_PROFILE", help="A profile file from `learn`.")] = None
+    topics: Topics = None
+    topic_threshold: Annotated[float | None, Option(help="Drop topics below this score.  [default: 0.2]")] = None
     pos: Annotated[bool | None, Option("--pos/--no-pos", help="Filter by part-of-speech pattern.")] = None
     thesaurus: Annotated[bool | None, Option("--thesaurus/--no-thesaurus", help="Raise thesaurus terms.")] = None
     wikipedia: Annotated[bool | None, Option("--wikipedia/--no-wikipedia", help="Raise Wikipedia titles.")] = None
@@ -91,6 +97,8 @@ class ExtractOptions:
             context=self.context,
             classifier=self.classifier,
             language=self.language,
+            topics=self.topics,
+            topic_threshold=self.topic_threshold,
             steps=steps or None,
         )
         if self.option and isinstance(options := in_file.get("options", {}), dict):

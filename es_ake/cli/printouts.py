@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from es_ake.batches import extract_each
 from es_ake.cli.output import csv_text, json_text, safe_text, table_text
-from es_ake.results import Keyword, Result
+from es_ake.results import Keyword, Result, Topic
 
 if TYPE_CHECKING:
     from es_ake.extractor import Extractor
@@ -54,7 +54,7 @@ class Printer:
             if result.skipped:
                 warnings.append(f"{item.place}: skipped: {result.skipped}")
             elif item.parts is None:
-                result = Result([], skipped="no text in its fields")
+                result = Result([], skipped="no text in its fields", topics=result.topics[:0])
             skipped += bool(result.skipped)
             texts.append(self.layout(item.id, result))
         return Printout("".join(texts), len(texts), skipped, warnings, errors)
@@ -77,21 +77,30 @@ def as_json(document_id: object, result: Result) -> str:
         "contexts": result.contexts,
         "language": result.language,
     }
+    if isinstance(result.topics, list):
+        line["topics"] = result.topics
     return json_text(line | {"skipped": result.skipped} if result.skipped else line)
 
 
 def as_csv(document_id: object, result: Result) -> str:
-    """One row a keyword. A document without keywords still has a row."""
+    """One row a keyword or topic. A document without any still has a row."""
     about = document_id, result.language, result.context
     rows = [(*about, keyword.text, keyword.value, keyword.score, _notes(keyword)) for keyword in result.keywords]
+    rows += [(*about, topic.label, topic.label, topic.score, _topic_notes(topic)) for topic in result.topics]
     return csv_text(rows or [(*about, None, None, None, result.skipped)])
 
 
 def as_table(document_id: object, result: Result) -> str:
-    """A heading, one line a keyword, and an empty line."""
+    """A heading, one line a keyword or topic, and an empty line."""
     about = f"skipped: {result.skipped}" if result.skipped else ", ".join([result.language or "?", *result.contexts])
     rows = [("", keyword.score, keyword.text, _notes(keyword)) for keyword in result.keywords]
+    rows += [("", topic.score, topic.label, _topic_notes(topic)) for topic in result.topics]
     return safe_text(f"{document_id} ({about})") + f"\n{table_text(None, rows)}\n"
+
+
+def _topic_notes(topic: Topic) -> str:
+    evidence = ", ".join(f"{what} {amount:g}" for what, amount in (topic.explanation or {}).items())
+    return f"topic; {evidence}" if evidence else "topic"
 
 
 def _notes(keyword: Keyword) -> str:

@@ -1,8 +1,9 @@
 """The assigner: a batch in, each text's topics out."""
 
 import logging
-from collections.abc import Mapping
-from functools import cached_property
+import os
+from collections.abc import Sequence
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ from es_ake.numeric.mlp import evaluate
 from es_ake.numeric.ragged import best_first
 from es_ake.profile import Profile
 from es_ake.results import Topic
+from es_ake.settings import ExtractorSettings
 from es_ake.text.batch import Batch
 from es_ake.text.languages import language_for
 from es_ake.topics.correction import Correction, is_implied
@@ -20,8 +22,7 @@ from es_ake.topics.evidence import Evidence, Texts, gather_evidence
 from es_ake.topics.index import TopicIndex
 from es_ake.topics.model import DEFAULT_THRESHOLD, GENERATION, shipped_network
 from es_ake.topics.schema import COLUMN
-from es_ake.topics.topic_list import OWN_TAGS, TopicList, repeated_tags
-from es_ake.vocabulary import Vocabulary
+from es_ake.topics.topic_list import OWN_TAGS, TopicList, repeated_tags, topic_thesaurus
 
 log = logging.getLogger(__name__)
 
@@ -33,52 +34,59 @@ class _Tables(NamedTuple):
     listed: TopicList
     index: TopicIndex
     correction: Correction | None
+    is_allowed: Array  # bool (topics)
 
 
 class Assigner:
     """Assigns the topics of one list. It reads only the text, so the keyword method makes no difference to it."""
 
     def __init__(
-        self, name: str, threshold: float | None, installed: Mapping[str, Vocabulary], profile: Profile | None
+        self, settings: ExtractorSettings, profile: Profile | None, home: str | os.PathLike[str] | None
     ) -> None:
-        self.thesaurus = installed.get(name)
+        self.thesaurus = topic_thesaurus(settings.topics or OWN_TAGS, home)
         """None where the list is the profile's tags."""
-        self._threshold, self._profile = threshold, profile
-        if self.thesaurus is None and name != OWN_TAGS:
-            known = ", ".join(each for each, found in installed.items() if found.kind == "thesaurus") or "none"
-            raise RefusedError(
-                f"Topics are to come from '{name}', which is not installed. "
-                f"Run `es-ake vocab build {name} FILE`, or choose an installed thesaurus: {known}."
-            )
+        self._threshold, self._profile = settings.topic_threshold, profile
+        self._broader = cache(self._broader_labels)
+        self._excluded = settings.curation.excluded_branches
         if self.thesaurus is None and not (profile and repeated_tags(profile.tags)):
             raise RefusedError(
                 f"The topics '{OWN_TAGS}' are the tags that a profile has seen twice or more, and there are none. "
                 "Run `es-ake learn --tags FIELD` first."
             )
-        if self.thesaurus and self.thesaurus.kind != "thesaurus":
-            raise RefusedError(f"'{name}' is a list of titles, and has no concepts to be topics. Choose a thesaurus.")
 
     @cached_property
     def tables(self) -> _Tables:
         """Made when first needed, since a worker that finds nothing to do assigns nothing."""
         profile = self._profile
-        model = profile and profile.topic_model
+        model = profile.topic_model if profile else None
+        excluded: list[int] = []
         if self.thesaurus:
             listed = TopicList.of_thesaurus(self.thesaurus)
+            excluded = [topic for name in self._excluded for topic in self.thesaurus.branch(name)]
         else:
             assert profile is not None
             learned = model or profile.tag_model
             listed = TopicList.of_tags(repeated_tags(profile.tags), learned.language if learned else "en")
-        index = TopicIndex.of(listed, language_for(listed.language), profile)
+        index = TopicIndex.of(listed, language_for(listed.language))
         correction = Correction(model, index, listed.name) if model else None
         if correction and (correction.model.language != listed.language or correction.tag_share < _MIN_TAG_SHARE):
             log.warning("Few of the profile's tags are in %s, so its topics are assigned without them.", listed.name)
             correction = None
-        return _Tables(listed, index, correction)
+        return _Tables(listed, index, correction, ~np.isin(np.arange(listed.size), excluded))
+
+    def with_broader(self, topics: Sequence[Topic]) -> list[str]:
+        """The labels of these topics, and then of all that are above them."""
+        labels = [topic.label for topic in topics]
+        return list(dict.fromkeys([*labels, *(label for topic in topics for label in self._broader(topic.id))]))
+
+    def _broader_labels(self, topic_id: str) -> list[str]:
+        if not self.thesaurus or (number := self.thesaurus.number_of(topic_id)) is None:
+            return []
+        return [self.thesaurus.concept(above).label for above in self.thesaurus.ancestors(number)]
 
     def assign(self, batch: Batch, explain: bool) -> list[list[Topic]]:
         """Each text's topics, best first."""
-        listed, index, correction = self.tables
+        listed, index, correction, is_allowed = self.tables
         texts = Texts.of(batch, listed.language)
         # Tags were learned from texts in the list's language.
         correction = correction if texts.batch is batch else None
@@ -91,7 +99,7 @@ class Assigner:
             threshold = correction.model.threshold if self._threshold is None else self._threshold
             implied_threshold = max(threshold, correction.model.implied_threshold)
 
-        pairs, scores, owners = _choose(log_odds, evidence.features, evidence.bounds, threshold, implied_threshold)
+        pairs, scores, owners = _choose(log_odds, evidence, is_allowed, threshold, implied_threshold)
         assigned: list[list[Topic]] = [[] for _ in batch.texts]
         for pair, number, score, text in zip(
             pairs.tolist(), evidence.topics[pairs].tolist(), scores.tolist(), owners.tolist(), strict=True
@@ -130,17 +138,17 @@ def _explanation(features: Array, shipped: Array, log_odds: Array) -> dict[str, 
 
 @kernel
 def _choose(
-    log_odds: Array, features: Array, bounds: Array, threshold: float, implied_threshold: float
+    log_odds: Array, evidence: Evidence, is_allowed: Array, threshold: float, implied_threshold: float
 ) -> tuple[Array, Array, Array]:
     """The pairs that pass their threshold, by text and then best first; their scores; and their texts."""
-    implied, count = is_implied(features), 0
+    (topics, bounds, _), implied, count = evidence, is_implied(evidence.features), 0
     pairs, scores, texts = np.empty(len(implied), np.int64), np.empty(len(implied)), np.empty(len(implied), np.int64)
     for text in range(len(bounds) - 1):
         for pair in bounds[text] + best_first(log_odds[bounds[text] : bounds[text + 1]]):
             score = 1 / (1 + np.exp(-np.float64(log_odds[pair])))
             if score < threshold:
                 break
-            if score >= implied_threshold or not implied[pair]:
+            if is_allowed[topics[pair]] and (score >= implied_threshold or not implied[pair]):
                 pairs[count], scores[count], texts[count] = pair, score, text
                 count += 1
     return pairs[:count], scores[:count], texts[:count]

@@ -204,7 +204,7 @@ def _describe_meaning(
     best, usual = likenesses.max() if len(rows) else 0.0, dot(whole, index.centre)
     for place, topic in enumerate(topics):
         own, label, likeness = rows[place], index.vectors[topic], likenesses[place]
-        own["has meaning"], own["like the list"], own["best likeness"] = 1, 4 * usual, 2 * best
+        own["has meaning"], own["best likeness"] = 1, 2 * best
         if not likeness:
             continue
         nearer, nearest, near = _how_many_above(likenesses, likeness), np.float32(0), np.float32(0)

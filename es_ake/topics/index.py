@@ -7,7 +7,6 @@ import numpy as np
 from es_ake.numeric.hashing import slots_of
 from es_ake.numeric.jit import Array, vector_kernel
 from es_ake.numeric.ragged import texts_of
-from es_ake.profile import Profile
 from es_ake.text.characters import code_points
 from es_ake.text.languages.base import Language
 from es_ake.text.lexical_attrs import ADJECTIVE_SHARE, NAME_SHARE, NOUN_SHARE, VERB_SHARE, ZIPF, ZIPF_SCALE
@@ -54,8 +53,8 @@ class TopicIndex(NamedTuple):
     features: Array  # float32 (topics, TOPIC_FEATURES)
 
     @classmethod
-    def of(cls, listed: TopicList, language: Language, profile: Profile | None) -> Self:
-        """Index a list. A profile tells how common each label is in the collection."""
+    def of(cls, listed: TopicList, language: Language) -> Self:
+        """Index a list."""
         labels, main_keys = Labels.of(listed.keys), np.full(listed.size, -1, np.int32)
         for keys in (np.arange(len(listed.keys)), listed.is_preferred.nonzero()[0]):
             main_keys[listed.topics[keys]] = keys
@@ -83,7 +82,6 @@ class TopicIndex(NamedTuple):
         np.minimum.at(least_zipfs, word_topics[is_main], zipfs[is_main])
         columns = {
             "list size": np.log(listed.size) / 4 - 1,
-            "list coherence": 2 * np.linalg.norm(centre),
             "label words": np.log1p(np.bincount(word_topics[is_main], minlength=listed.size).clip(0, 6)),
             "label letters": np.log1p(mean(words["key_end"] - words["key_start"])) - 2,
             "least zipf": least_zipfs / 2 - 2,
@@ -95,7 +93,6 @@ class TopicIndex(NamedTuple):
             "synonyms": np.log(np.bincount(listed.topics, minlength=listed.size).clip(1)) / 3,
             "children": np.log1p(np.bincount(listed.parents, minlength=listed.size)) / 2,
             "has a parent": np.diff(listed.parent_bounds) > 0,
-            **(_collection_features(listed, labels, least_zipfs, profile) if profile else {}),
             **{f"label {axis}": 2 * vectors[:, axis] for axis in range(LABEL_AXES)},
         }
         features = np.zeros((listed.size, len(TOPIC_FEATURES)), np.float32)
@@ -128,22 +125,6 @@ def _links(rows: Array, targets: Array, shares: Array, row_count: int, most: int
     links = np.empty(len(order), LINK)
     links["to"], links["share"] = targets[order], shares[order]
     return Links(links, np.append(0, counts.clip(0, most).cumsum()))
-
-
-def _collection_features(listed: TopicList, labels: Labels, zipfs: Array, profile: Profile) -> dict[str, Array]:
-    documents, mentions = (
-        np.bincount(listed.topics, profile.frequencies.look_up(column, labels.hashes), listed.size)
-        for column in ("documents", "mentions")
-    )
-    share = np.minimum(documents / profile.documents, 1)
-    return {
-        "has a profile": np.ones(listed.size),
-        "document share": np.log(share + 0.002) / 3 + 1,
-        "never counted": documents == 0,
-        "burstiness": np.log((mentions + 3) / (documents + 2)),
-        "commoner here": (np.log10((mentions + 1) / max(profile.words, 1)) + 9 - np.maximum(zipfs, 2)) / 2,
-        "list share": np.full(listed.size, np.log(share.sum() + 0.1) / 3),
-    }
 
 
 @vector_kernel

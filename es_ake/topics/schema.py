@@ -4,7 +4,6 @@ import numpy as np
 
 LABEL_AXES = 32
 
-# Each is listed under the group that `--explain` reports it in.
 _EVIDENCE = {
     "mentions": [
         "mentioned", "count", "preferred count", "free count", "whole count", "rate", "relative count", "count rank",
@@ -20,18 +19,22 @@ _EVIDENCE = {
     "narrower": ["narrower count", "narrower topics", "narrower in the title"],
     "broader": ["broader count", "sibling topics"],
 }  # fmt: skip
-_TEXT = ["length", "title length", "mentioned topics", "topics in the title", "best count", "like the list",
-         "best likeness", "has meaning"]  # fmt: skip
+_TEXT = [
+    "length",
+    "title length",
+    "mentioned topics",
+    "topics in the title",
+    "best count",
+    "best likeness",
+    "has meaning",
+]
 _TOPIC = [
-    "list size", "list coherence", "label words", "label letters", "least zipf", "mean zipf", "noun share",
+    "list size", "label words", "label letters", "least zipf", "mean zipf", "noun share",
     "verb share", "adjective share", "name share", "has a vector", "typical", "in other labels", "synonyms",
-    "children", "has a parent", "has a profile", "document share", "never counted", "burstiness", "commoner here",
-    "list share",
+    "children", "has a parent",
 ]  # fmt: skip
 
-GROUPS = {name: group for group, names in _EVIDENCE.items() for name in names}
-"""The evidence that a text gives for a topic. Each is 0 where there is none."""
-PAIR_FEATURES = [*GROUPS, *_TEXT]
+PAIR_FEATURES = [*(name for names in _EVIDENCE.values() for name in names), *_TEXT]
 TOPIC_FEATURES = [*_TOPIC, *(f"label {axis}" for axis in range(LABEL_AXES))]
 """Those that are the same in every text."""
 FEATURES = [*PAIR_FEATURES, *TOPIC_FEATURES]

@@ -18,10 +18,9 @@ from es_ake.topics.evidence import Texts, gather_evidence
 from es_ake.topics.index import TopicIndex
 from es_ake.topics.topic_list import TopicList
 from es_ake.training.optimise import Example
-from es_ake.training.profiles.untagged import learn_profile
 from scripts.keyword_sets import read_set
 
-DOCUMENTS = 900
+DOCUMENTS = 1500
 USUAL_SIZE = 200
 SHORT_SIZE = 25
 LONG_SIZE = 1500
@@ -47,8 +46,8 @@ def commonest_tags(documents: list[dict], most: int, least_uses: int) -> list[st
     return [spellings[name] for name, count in counts.most_common(most) if count >= least_uses]
 
 
-def dumps_of(data: Path, cache: Path, name: str, thesaurus: str | None = None) -> dict[tuple[str, bool], Dump]:
-    """A set's dumps, by their kind of list and by whether there was a profile. They are kept in `cache`."""
+def dumps_of(data: Path, cache: Path, name: str, thesaurus: str | None = None) -> dict[str, Dump]:
+    """A set's dumps, by their kind of list. They are kept in `cache`."""
     path = cache / f"{name}-{thesaurus}.pickle"
     if not path.exists():
         kind = "collections" if (data / "collections" / "train" / f"{name}.jsonl.xz").exists() else "keywords"
@@ -57,7 +56,7 @@ def dumps_of(data: Path, cache: Path, name: str, thesaurus: str | None = None) -
     return pickle.loads(path.read_bytes())
 
 
-def _dumps(documents: list[dict], thesaurus: str | None) -> Iterator[tuple[tuple[str, bool], Dump]]:
+def _dumps(documents: list[dict], thesaurus: str | None) -> Iterator[tuple[str, Dump]]:
     generator, code = random.Random(0), documents[0]["language"]
     sample = generator.sample(documents, min(DOCUMENTS, len(documents)))
     extractor, inputs = Extractor(language=code, context="none"), [document["input"] for document in sample]
@@ -71,21 +70,18 @@ def _dumps(documents: list[dict], thesaurus: str | None) -> Iterator[tuple[tuple
             "long": _with_hierarchy(commonest_tags(documents, LONG_SIZE, 2), documents, code),
         }
     readings = list(extractor.analyser.reader.read(inputs))
-    for profile in (None, learn_profile(inputs, extractor, 1)):
-        for reading in readings if profile else ():
-            profile.mask_boilerplate(reading.batch)
-        texts = [Texts.of(reading.batch, code) for reading in readings]
-        for kind, listed in lists.items():
-            index, wanted = TopicIndex.of(listed, language_for(code), profile), _topics_of(sample, listed)
-            examples = []
-            for reading, own in zip(readings, texts, strict=True):
-                topics, bounds, features = gather_evidence(own, index)
-                for place, (start, end) in zip(reading.places, pairwise(bounds), strict=True):
+    texts = [Texts.of(reading.batch, code) for reading in readings]
+    for kind, listed in lists.items():
+        index, wanted, examples = TopicIndex.of(listed, language_for(code)), _topics_of(sample, listed), []
+        for reading, own in zip(readings, texts, strict=True):
+            topics, bounds, features = gather_evidence(own, index)
+            for place, (start, end) in zip(reading.places, pairwise(bounds), strict=True):
+                if end > start:
                     labels = np.isin(topics[start:end], list(wanted[place])).astype(np.float32)
-                    signals = np.zeros((1, end - start, 0), np.float32)
-                    examples += [Example(features[start:end].astype(np.float16), signals, labels)] * bool(end > start)
-            counted = [document["keywords"] for document in sample] if thesaurus else wanted
-            yield (kind, profile is not None), Dump(examples, sum(map(len, counted)))
+                    no_signals = np.zeros((1, end - start, 0), np.float32)
+                    examples.append(Example(features[start:end].astype(np.float16), no_signals, labels))
+        counted = [document["keywords"] for document in sample] if thesaurus else wanted
+        yield kind, Dump(examples, sum(map(len, counted)))
 
 
 def _topics_of(documents: list[dict], listed: TopicList) -> list[set[int]]:

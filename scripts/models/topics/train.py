@@ -40,14 +40,14 @@ UNITS = [48, 16]
 CONFIG = TrainConfig(
     steps=5000,
     learning_rate=4e-3,
-    weight_decay=0.2,
+    weight_decay=0.4,
     noise=0.3,
     noisy_columns=slice(COLUMN["label 0"], None),
     pointwise_share=0.7,
 )
 FOLDS = 3
 
-Sets = dict[str, tuple[float, dict[tuple[str, bool], Dump]]]
+Sets = dict[str, tuple[float, dict[str, Dump]]]
 
 
 def read_sets(data: Path, cache: Path) -> Sets:
@@ -58,7 +58,7 @@ def read_sets(data: Path, cache: Path) -> Sets:
 def train(sets: Sets, config: TrainConfig = CONFIG) -> Layers:
     examples, weights = [], []
     for weight, dumps in sets.values():
-        for (kind, _), dump in dumps.items():
+        for kind, dump in dumps.items():
             examples += dump.examples
             weights += [weight * LIST_SHARES[kind] / len(dump.examples) for _ in dump.examples]
     generator = np.random.default_rng(0)
@@ -86,8 +86,10 @@ def main() -> None:
     for fold in range(FOLDS):
         left_out = list(COLLECTIONS)[fold::FOLDS]
         layers = train({name: own for name, own in sets.items() if name not in left_out})
-        rows += [[name, *(f1_of(layers, sets[name][1]["usual", has]) for has in (False, True))] for name in left_out]
-    print_table(["left out", "F1", "with a profile"], [*rows, ["mean", *np.mean([row[1:] for row in rows], axis=0)]])
+        rows += [[name, *(f1_of(layers, dump) for dump in sets[name][1].values())] for name in left_out]
+    print_table(
+        ["left out", "200 labels", "25", "1,500"], [*rows, ["mean", *np.mean([row[1:] for row in rows], axis=0)]]
+    )
 
 
 if __name__ == "__main__":
