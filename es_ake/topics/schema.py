@@ -2,7 +2,7 @@
 
 import numpy as np
 
-LABEL_AXES = 32
+LABEL_AXES = 64
 
 _EVIDENCE = {
     "mentions": [
