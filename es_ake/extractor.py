@@ -23,7 +23,7 @@ from es_ake.results import RESULTS_VERSION, Concept, Document, Keyword, Result
 from es_ake.settings import ExtractorSettings
 from es_ake.text.batch import Batch
 from es_ake.text.clean import Cleaned
-from es_ake.topics.assigner import Assigner
+from es_ake.topics.source import TopicSource
 
 
 class Extractor:
@@ -52,7 +52,8 @@ class Extractor:
         self._curator = cache(partial(Curator, self.settings.curation, thesauri))
         self._curator("en")  # refuses bad settings now
         self._maker = KeywordMaker(thesauri)
-        self.assigner = Assigner(self.settings, self.profile, home) if self.settings.topics else None
+        self.topic_source = TopicSource(self.settings, self.profile, home) if self.settings.topics else None
+        self._topic_thesauri = list(filter(None, [self.topic_source.thesaurus] if self.topic_source else []))
 
     def extract(self, document: Document) -> Result:
         """The keywords of one document."""
@@ -77,17 +78,17 @@ class Extractor:
         checksums |= {f"vocabulary:{name}": found.checksum for name, found in self.vocabularies.items()}
         if self.settings.context == "auto":
             checksums["classifier"] = self.analyser.classifier.checksum
-        if self.assigner and self.assigner.thesaurus:
-            checksums["topics"] = self.assigner.thesaurus.checksum
+        checksums |= {"topics": found.checksum for found in self._topic_thesauri}
         if self.profile is not None:
             checksums["profile"] = self.profile.checksum
         return checksums
 
     def files(self) -> list[Path]:
         """The files of the home folder that are in use."""
-        vocabulary_files = [file for found in self.vocabularies.values() for file in found.files]
-        topic_files = self.assigner.thesaurus.files if self.assigner and self.assigner.thesaurus else []
-        return list(dict.fromkeys([*vocabulary_files, *topic_files, *self.analyser.classifier.files]))
+        vocabulary_files = [
+            file for found in (*self.vocabularies.values(), *self._topic_thesauri) for file in found.files
+        ]
+        return list(dict.fromkeys([*vocabulary_files, *self.analyser.classifier.files]))
 
     def broader(self, concept: Concept) -> list[Concept]:
         """Every concept above this one in its thesaurus."""
@@ -107,7 +108,7 @@ class Extractor:
         with self._lock:
             for places, cleaned, batch, contexts, match in self.analyser.analyse(documents, languages):
                 # Topics come first, since a word that is blocked as a keyword may still be a label.
-                topics = self.assigner.assign(batch, self._explain) if self.assigner else repeat(())
+                topics = self.topic_source.assigner.assign(batch, self._explain) if self.topic_source else repeat(())
                 keywords = self._keywords(batch, match, cleaned)
                 found = map(Result, keywords, contexts, repeat(batch.language.code), repeat(None), topics)
                 results.update(zip(places, found, strict=True))
@@ -115,7 +116,7 @@ class Extractor:
 
     def _skipped(self, document: Document) -> Result:
         cause = f"it has {size_of(document):,} characters, and max_chars is {self.settings.max_chars:,}"
-        return Result([], skipped=cause, topics=[] if self.assigner else ())
+        return Result([], skipped=cause, topics=[] if self.topic_source else ())
 
     def _keywords(self, batch: Batch, match: LookUp, cleaned: Sequence[Cleaned]) -> list[list[Keyword]]:
         settings, curator = self.settings, self._curator(batch.language.code)

@@ -48,7 +48,8 @@ def mapping(config: ConfigFile = None) -> None:
     from es_ake.cluster.mappings import marked_properties
     from es_ake.worker.settings import OutputSettings
 
-    print_json({"properties": marked_properties(OutputSettings().updated(read_section(config, "output")).names())})
+    output = OutputSettings().updated(read_section(config, "output"))
+    print_json({"properties": marked_properties(output.names(read_section(config, "extract")))})
 
 
 @app.command()

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from es_ake.cli import context, enrich, evaluate, extract, index, learn, search, serve, vocab
+from es_ake.cli import context, enrich, evaluate, extract, index, learn, search, serve, topics, vocab
 from es_ake.cli.output import MessageHandler, write_utf8
 from es_ake.errors import AkeError, RefusedError
 
@@ -29,6 +29,7 @@ app.command()(search.search)
 app.command()(search.facets)
 app.command()(serve.serve)
 app.add_typer(vocab.app, name="vocab")
+app.add_typer(topics.app, name="topics")
 app.add_typer(context.app, name="context")
 app.command()(learn.learn)
 app.command("eval")(evaluate.evaluate)

@@ -1,20 +1,15 @@
 """The assigner: a batch in, each text's topics out."""
 
 import logging
-import os
 from collections.abc import Sequence
-from functools import cache, cached_property
-from typing import NamedTuple
 
 import numpy as np
 
-from es_ake.errors import RefusedError
 from es_ake.numeric.jit import Array, kernel
 from es_ake.numeric.mlp import evaluate
 from es_ake.numeric.ragged import best_first
-from es_ake.profile import Profile
+from es_ake.profile.topic_model import TopicModel
 from es_ake.results import Topic
-from es_ake.settings import ExtractorSettings
 from es_ake.text.batch import Batch
 from es_ake.text.languages import language_for
 from es_ake.topics.correction import Correction, is_implied
@@ -22,7 +17,7 @@ from es_ake.topics.evidence import Evidence, Texts, gather_evidence
 from es_ake.topics.index import TopicIndex
 from es_ake.topics.model import DEFAULT_THRESHOLD, GENERATION, shipped_network
 from es_ake.topics.schema import COLUMN
-from es_ake.topics.topic_list import OWN_TAGS, TopicList, repeated_tags, topic_thesaurus
+from es_ake.topics.topic_list import TopicList
 
 log = logging.getLogger(__name__)
 
@@ -30,66 +25,31 @@ _MIN_TAG_SHARE = 0.2
 """With fewer of the learned tags in a list, they are about something else, and say nothing of how it is used."""
 
 
-class _Tables(NamedTuple):
-    listed: TopicList
-    index: TopicIndex
-    correction: Correction | None
-    is_allowed: Array  # bool (topics)
-
-
 class Assigner:
     """Assigns the topics of one list. It reads only the text, so the keyword method makes no difference to it."""
 
     def __init__(
-        self, settings: ExtractorSettings, profile: Profile | None, home: str | os.PathLike[str] | None
+        self,
+        listed: TopicList,
+        threshold: float | None = None,
+        model: TopicModel | None = None,
+        excluded: Sequence[int] = (),
     ) -> None:
-        self.thesaurus = topic_thesaurus(settings.topics or OWN_TAGS, home)
-        """None where the list is the profile's tags."""
-        self._threshold, self._profile = settings.topic_threshold, profile
-        self._broader = cache(self._broader_labels)
-        self._excluded = settings.curation.excluded_branches
-        if self.thesaurus is None and not (profile and repeated_tags(profile.tags)):
-            raise RefusedError(
-                f"The topics '{OWN_TAGS}' are the tags that a profile has seen twice or more, and there are none. "
-                "Run `es-ake learn --tags FIELD` first."
-            )
-
-    @cached_property
-    def tables(self) -> _Tables:
-        """Made when first needed, since a worker that finds nothing to do assigns nothing."""
-        profile = self._profile
-        model = profile.topic_model if profile else None
-        excluded: list[int] = []
-        if self.thesaurus:
-            listed = TopicList.of_thesaurus(self.thesaurus)
-            excluded = [topic for name in self._excluded for topic in self.thesaurus.branch(name)]
-        else:
-            assert profile is not None
-            learned = model or profile.tag_model
-            listed = TopicList.of_tags(repeated_tags(profile.tags), learned.language if learned else "en")
-        index = TopicIndex.of(listed, language_for(listed.language))
-        correction = Correction(model, index, listed.name) if model else None
+        """Without a `threshold`, that of the `model` applies, or else the default."""
+        self._listed, self._threshold = listed, threshold
+        self._index = TopicIndex.of(listed, language_for(listed.language))
+        self._is_allowed = ~np.isin(np.arange(listed.size), excluded)
+        self._correction = correction = Correction(model, self._index, listed.name) if model else None
         if correction and (correction.model.language != listed.language or correction.tag_share < _MIN_TAG_SHARE):
             log.warning("Few of the profile's tags are in %s, so its topics are assigned without them.", listed.name)
-            correction = None
-        return _Tables(listed, index, correction, ~np.isin(np.arange(listed.size), excluded))
+            self._correction = None
 
-    def with_broader(self, topics: Sequence[Topic]) -> list[str]:
-        """The labels of these topics, and then of all that are above them."""
-        labels = [topic.label for topic in topics]
-        return list(dict.fromkeys([*labels, *(label for topic in topics for label in self._broader(topic.id))]))
-
-    def _broader_labels(self, topic_id: str) -> list[str]:
-        if not self.thesaurus or (number := self.thesaurus.number_of(topic_id)) is None:
-            return []
-        return [self.thesaurus.concept(above).label for above in self.thesaurus.ancestors(number)]
-
-    def assign(self, batch: Batch, explain: bool) -> list[list[Topic]]:
+    def assign(self, batch: Batch, explain: bool = False) -> list[list[Topic]]:
         """Each text's topics, best first."""
-        listed, index, correction, is_allowed = self.tables
+        listed, index, is_allowed = self._listed, self._index, self._is_allowed
         texts = Texts.of(batch, listed.language)
         # Tags were learned from texts in the list's language.
-        correction = correction if texts.batch is batch else None
+        correction = self._correction if texts.batch is batch else None
         outputs, suggested = correction.classify(texts.words) if correction else (None, None)
         evidence = gather_evidence(texts, index, suggested)
         log_odds = shipped = shipped_log_odds(evidence, correction.model.generation if correction else GENERATION)

@@ -1,36 +1,17 @@
 """The list that topics are chosen from: an installed thesaurus, or a collection's own tags."""
 
-import os
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple, Self
 
 import numpy as np
 
-from es_ake.errors import RefusedError
 from es_ake.numeric.jit import Array
 from es_ake.results import Concept
-from es_ake.settings import home_folder
 from es_ake.text.keys import term_keys
 from es_ake.vocabulary import Vocabulary
-from es_ake.vocabulary.catalog import vocabulary_paths
 
 OWN_TAGS = "tags"
 """The name under which a profile's tags are a list."""
-
-
-def topic_thesaurus(name: str, home: str | os.PathLike[str] | None) -> Vocabulary | None:
-    """The thesaurus that the `topics` setting names, or None where it names the profile's tags."""
-    paths = vocabulary_paths(home_folder(home))
-    if name not in paths:
-        if name == OWN_TAGS:
-            return None
-        raise RefusedError(
-            f"Topics are to come from '{name}', which is not installed. Run `es-ake vocab build {name} FILE`, "
-            f"or choose from: {', '.join([*paths, OWN_TAGS])}."
-        )
-    if (thesaurus := Vocabulary(paths[name])).kind != "thesaurus":
-        raise RefusedError(f"'{name}' is a list of titles, and has no concepts to be topics. Choose a thesaurus.")
-    return thesaurus
 
 
 def repeated_tags(counts: Mapping[str, int]) -> list[str]:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from es_ake.files import FileError, Stream, open_streams
 from es_ake.files.tables import Row, cells_under, column_key, column_names, table_rows
+from es_ake.text.keys import term_key
 from es_ake.text.languages.codes import language_code
 from es_ake.vocabulary.labels import label_fault, tidy
 from es_ake.vocabulary.thesaurus import Thesaurus
@@ -68,12 +69,23 @@ def read_term_list(stream: Stream, thesaurus: Thesaurus) -> None:
         links += [(concept, parent) for parent in entry.broader]
     # pandas writes 1 as 1.0 in a column that has an empty cell.
     by_number = {concept.removesuffix(".0"): concept for concept in thesaurus.labels} if links else {}
+    by_key: dict[str, str] = {}
     for concept, parent in links:
         if parent not in thesaurus.labels:
-            parent = by_number.get(parent.removesuffix(".0")) or concept_of_label.setdefault(parent.casefold(), parent)
+            known = by_number.get(parent.removesuffix(".0")) or concept_of_label.get(parent.casefold())
+            if not known:
+                # "Energy." and "Ｅｎｅｒｇｙ" are the concept Energy, and so is any of its synonyms.
+                by_key = by_key or _concepts_by_key(thesaurus)
+                known = by_key.setdefault(term_key(parent, thesaurus.language) or parent, parent)
+            parent = parent if known == concept and parent.casefold() not in concept_of_label else known
         if parent not in thesaurus.labels:
             thesaurus.headings[parent] = parent
         thesaurus.broader[concept].add(parent)
+
+
+def _concepts_by_key(thesaurus: Thesaurus) -> dict[str, str]:
+    labels = [(preferred, label, concept) for concept, own in thesaurus.labels.items() for label, preferred in own]
+    return {term_key(label, thesaurus.language): concept for _, label, concept in sorted(labels)}
 
 
 def _entries(stream: Stream, language: str) -> Iterator[Entry]:

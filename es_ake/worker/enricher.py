@@ -38,13 +38,13 @@ class Text(Struct, gc=False):
 
 def fingerprint(job: Job) -> str:
     """Everything but a document's own text that decides what is written. The release's number is no part of it."""
-    names = OutputSettings().updated(job.output).names()
+    names = OutputSettings().updated(job.output).names(job.extract)
     return digest([job.fields, job.language_field, job.extract, names, job.checksums, job.profile])
 
 
 def field_names(job: Job, index: Index) -> dict[str, str]:
     """The fields that a job writes to an index, by role."""
-    names = OutputSettings().updated(job.output).names()
+    names = OutputSettings().updated(job.output).names(job.extract)
     return {role: name for role, name in names.items() if not (index.rebuilds_source and role in _IN_KEYWORD_ORDER)}
 
 
@@ -166,6 +166,10 @@ class Enricher:
             fields[names["scores"]] = [float(f"{keyword.score:.4g}") for keyword in keywords]
         if "language" in names:
             fields[names["language"]] = result.language
+        if "topics" in names:
+            fields[names["topics"]] = list(dict.fromkeys(topic.label for topic in result.topics))
+        if "all_topics" in names and extractor.topic_source:
+            fields[names["all_topics"]] = extractor.topic_source.with_broader(result.topics)
         if "concepts" in names:
             found = [keyword.concept for keyword in keywords if keyword.concept]
             concepts = [*found, *(broader for concept in found for broader in extractor.broader(concept))]

@@ -25,19 +25,32 @@ class OutputSettings(Settings, frozen=True):
     scores: str | bool = False
     concepts: str | bool = False
     language: str | bool = False
+    topics: str | bool = True
+    all_topics: str | bool = True
+    """The topics, and every broader one. Both fields are written only where topics are assigned."""
 
     def __post_init__(self) -> None:
-        chosen, names = msgspec.structs.astuple(self), list(self.names().values())
+        self._check(list(self.names({}).values()))
+
+    def _check(self, names: list[str]) -> None:
+        chosen = msgspec.structs.astuple(self)
         for name in (*(each for each in chosen if isinstance(each, str)), *names):
             if not _FIELD_NAME.fullmatch(name):
                 raise ValueError(f"{name!r} cannot name a field. Use letters, digits, _ and -, and dots after objects")
             if names.count(name) > 1 or any(other.startswith(f"{name}.") for other in names):
                 raise ValueError(f"two output fields have the same name, {name!r}")
 
-    def names(self) -> dict[str, str]:
-        """The name of each field that is written, by role."""
+    def names(self, extract: Mapping[str, Any]) -> dict[str, str]:
+        """The name of each field that is written with these extractor settings, by role."""
         chosen = msgspec.structs.asdict(self)
-        return {role: f"ake_{role}" if name is True else name for role, name in chosen.items() if name}
+        names = {role: f"ake_{role}" if name is True else name for role, name in chosen.items() if name}
+        if not extract.get("topics"):
+            return {role: name for role, name in names.items() if role not in ("topics", "all_topics")}
+        try:
+            self._check(list(names.values()))
+        except ValueError as error:
+            raise RefusedError(f"Bad setting: {error}") from error
+        return names
 
 
 class WorkerSettings(Settings, frozen=True):

@@ -23,7 +23,7 @@ def create_index(
     if chosen.fields:
         planner.jobs.wanted(index, Job())  # Bad settings must not leave an empty index behind.
     body = shipped("index")
-    ours = marked_properties(OutputSettings().updated(chosen.output).names())
+    ours = marked_properties(OutputSettings().updated(chosen.output).names(chosen.extract))
     body["mappings"]["properties"] = {name: {"type": "text"} for name in chosen.fields} | ours
     cluster.request("PUT", path(index), body | ({"settings": {"number_of_shards": shards}} if shards else {}))
     if chosen.fields:

@@ -60,7 +60,7 @@ def strip(
     indices = resolve(cluster, index)
     if not (marked := [each for each in indices if marked_names(each.mapping)]):
         for each in indices:
-            preflight.check_output_fields(each, OutputSettings().updated(chosen.output).names().values())
+            preflight.check_output_fields(each, OutputSettings().updated(chosen.output).names(chosen.extract).values())
         raise RefusedError(f"{index} has no fields that es-ake made.")
     stored = state.jobs(marked)
     # What is known of an index's versions stays true, and a strip that is cut short needs it again.

@@ -96,7 +96,9 @@ class DaskPool(Pool):
         try:
             self._client.register_plugin(VocabularyShipment(folder, files), name=folder)
             self._folders[key] = folder
-            by_worker = self._client.run(_checksums, job.extract, folder)
+            # Topics that are a profile's tags have no file, and the profile is not there yet.
+            extract = job.extract if "topics" in job.checksums else job.extract | {"topics": None}
+            by_worker = self._client.run(_checksums, extract, folder)
         except AkeError:
             raise
         except Exception as error:

@@ -19,7 +19,7 @@ def described_changes(old: Job, new: Job) -> list[str]:
 
 
 def _choices(job: Job) -> dict[str, Any]:
-    output, profile = OutputSettings().updated(job.output).names(), job.profile and job.profile[:12]
+    output, profile = OutputSettings().updated(job.output).names(job.extract), job.profile and job.profile[:12]
     own = {"fields": job.fields, "language_field": job.language_field, "profile": profile, "output": output}
     return own | msgspec.structs.asdict(ExtractorSettings().updated(job.extract))
 
