@@ -78,7 +78,8 @@ class Extractor:
         checksums |= {f"vocabulary:{name}": found.checksum for name, found in self.vocabularies.items()}
         if self.settings.context == "auto":
             checksums["classifier"] = self.analyser.classifier.checksum
-        checksums |= {"topics": found.checksum for found in self._topic_thesauri}
+        if self._topic_thesauri:
+            checksums["topics"] = self._topic_thesauri[0].checksum
         if self.profile is not None:
             checksums["profile"] = self.profile.checksum
         return checksums

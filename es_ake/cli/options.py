@@ -76,7 +76,7 @@ class ExtractOptions:
     language: Language = None
     profile: Annotated[Path | None, Option(envvar="ES_AKE_PROFILE", help="A profile file from `learn`.")] = None
     topics: Topics = None
-    topic_threshold: Annotated[float | None, Option(help="Drop topics below this score.  [default: 0.2]")] = None
+    topic_threshold: Annotated[float | None, Option(help="Drop topics below this score.  [default: 0.18]")] = None
     pos: Annotated[bool | None, Option("--pos/--no-pos", help="Filter by part-of-speech pattern.")] = None
     thesaurus: Annotated[bool | None, Option("--thesaurus/--no-thesaurus", help="Raise thesaurus terms.")] = None
     wikipedia: Annotated[bool | None, Option("--wikipedia/--no-wikipedia", help="Raise Wikipedia titles.")] = None

@@ -12,7 +12,7 @@ from es_ake.topics.schema import FEATURES
 
 GENERATION = 1
 """What a profile learned corrects one generation's scores, so a retrained network is added under the next number."""
-DEFAULT_THRESHOLD = 0.2
+DEFAULT_THRESHOLD = 0.18
 
 _LARGEST_MODEL = 2**22
 

@@ -29,7 +29,7 @@ COLLECTIONS = {
     "de-papers-dhd": 0.4, "ja-blog-efcl": 0.3,
 }  # fmt: skip
 THESAURI = {
-    ("fao780", "agrovoc"): 1.5,
+    ("fao780", "agrovoc"): 2.5,
     ("pubmed", "mesh"): 0.7,
     ("abstracts-medicine", "mesh"): 0.5,
     ("abstracts-scopus", "stw"): 0.4,
@@ -40,7 +40,7 @@ UNITS = [48, 16]
 CONFIG = TrainConfig(
     steps=5000,
     learning_rate=4e-3,
-    weight_decay=0.4,
+    weight_decay=0.3,
     noise=0.3,
     noisy_columns=slice(COLUMN["label 0"], None),
     pointwise_share=0.7,
