@@ -10,8 +10,9 @@ from typer import Argument, Option
 
 from es_ake.cli.connection import ConnectionOptions
 from es_ake.cli.inputs import InputOptions
-from es_ake.cli.options import Context, ExtractOptions, Fields, Json, Language, with_option_groups
+from es_ake.cli.options import Context, ExtractOptions, Fields, Json, Language, Topics, with_option_groups
 from es_ake.cli.output import print_json, print_table
+from es_ake.cli.profile_report import learned_facts, print_learned
 from es_ake.cli.progress import Progress
 from es_ake.errors import AkeError, RefusedError
 from es_ake.files import Record, tag_list
@@ -21,6 +22,7 @@ from es_ake.settings import merged
 
 if TYPE_CHECKING:
     from es_ake.cluster.connection.transport import Cluster
+    from es_ake.cluster.state import Job
     from es_ake.profile import Profile
     from es_ake.training.profiles.learning import Learned
 
@@ -41,14 +43,15 @@ def learn(
         Path | None,
         Option("--output", "-o", help=f"Write this file, and change no index.  [default for files: {_DEFAULT_OUTPUT}]"),
     ] = None,
+    topics: Topics = None,
     context: Context = None,
     language: Language = None,
     inputs: InputOptions,
     connection: ConnectionOptions,
     json: Json = False,
 ) -> None:
-    """Learn a collection's boilerplate and word frequencies and, with --tags, how it is tagged."""
-    settings = ExtractOptions(context=context, language=language, config=connection.config).changes()
+    """Learn a collection's boilerplate, spellings and word frequencies and, with --tags, how it is tagged."""
+    settings = ExtractOptions(context=context, language=language, topics=topics, config=connection.config).changes()
     _check_apart(field or [], tags)
     also = [] if tags is None else [tags]
     if len(sources) > 1 or names_a_file(sources[0]):
@@ -80,18 +83,14 @@ def _learn_index(
     output: Path | None,
     settings: dict[str, Any],
 ) -> "Learned":
-    from es_ake.cluster.indices import resolve
-    from es_ake.cluster.state import Job, State, newest_job
     from es_ake.worker.planning.profiles import index_profile, set_index_profile
 
-    job = newest_job(State(cluster).jobs(resolve(cluster, index))) or Job()
-    if not (fields := fields or list(job.fields)):
-        raise RefusedError(f"{index} has not been enriched, so name its text with --field.")
+    job, fields = index_job(cluster, index, fields)
     _check_apart(fields, tags)
     earlier = _profile_at(output) if output else None
     if tags is None and not (earlier and earlier.tags):
         earlier = index_profile(cluster, index)
-    documents = DocumentReader(_records(cluster, index, fields, tags), fields, [] if tags is None else [tags])
+    documents = DocumentReader(sampled_records(cluster, index, fields, tags), fields, [] if tags is None else [tags])
     learned = _learn(documents, tags, earlier, merged(job.extract, settings))
     if output:
         learned.profile.save(output)
@@ -101,7 +100,18 @@ def _learn_index(
     return learned
 
 
-def _records(cluster: "Cluster", index: str, fields: list[str], tags: str | None) -> Iterator[Record]:
+def index_job(cluster: "Cluster", index: str, fields: list[str] | None) -> tuple["Job", list[str]]:
+    """What an index remembers, and the fields that hold its text."""
+    from es_ake.cluster.indices import resolve
+    from es_ake.cluster.state import Job, State, newest_job
+
+    job = newest_job(State(cluster).jobs(resolve(cluster, index))) or Job()
+    if not (fields := fields or list(job.fields)):
+        raise RefusedError(f"{index} has not been enriched, so name its text with --field.")
+    return job, fields
+
+
+def sampled_records(cluster: "Cluster", index: str, fields: list[str], tags: str | None) -> Iterator[Record]:
     """A sample of all the documents, after one of those that have tags."""
     from es_ake.cluster.sample import sample_sources
     from es_ake.training.profiles.learning import MAX_DOCUMENTS
@@ -143,6 +153,8 @@ def _learn(
         return learning.learn((parts for parts, _ in parts_and_tags()), earlier=earlier, **settings)
     firsts, seconds = tee(parts_and_tags())
     learned = learning.learn((parts for parts, _ in firsts), (own for _, own in seconds), **settings)
+    if not learned.tagged:
+        raise RefusedError(f"No document has a tag in '{tags}'. Name another field, or learn without --tags.")
     if learned.profile.tag_model is None:
         log.info("Learning from the tags did not improve the keywords, so the profile keeps the default ranker.")
     elif settings.get("method", "default") != "default":
@@ -161,16 +173,25 @@ def _report(learned: "Learned", destination: str, json: bool) -> None:
             "f1_before": learned.before,
             "f1_after": learned.after,
         }
-    facts |= {
-        "tuned": profile.tag_model is not None,
-        "implies_tags": bool(profile.tag_model and profile.tag_model.implies),
-    }
+    facts["tuned"] = profile.tag_model is not None
+    if topics := learned.topics:
+        facts |= {
+            "topics": topics.list_name,
+            "topic_f1_before": topics.before.f1,
+            "topic_f1_after": topics.after.f1,
+            "topic_precision": topics.after.precision,
+            "topic_recall": topics.after.recall,
+        }
+    implies_topics = profile.topic_model and profile.topic_model.implied_threshold <= 1
+    facts["implies_tags"] = bool(implies_topics or (profile.tag_model and profile.tag_model.implies))
+    if topics and topics.after.implied_precision is not None:
+        facts["implied_precision"] = topics.after.implied_precision
     if json:
-        print_json(facts)
+        print_json(facts | learned_facts(profile))
     else:
-        print_table(
-            None, [(name.replace("f1", "F1@10").replace("_", " "), _shown(fact)) for name, fact in facts.items()]
-        )
+        names = [name.replace("topic_f1", "topic F1").replace("f1", "F1@10").replace("_", " ") for name in facts]
+        print_table(None, zip(names, map(_shown, facts.values()), strict=True))
+        print_learned(profile)
 
 
 def _shown(fact: object) -> str:

@@ -78,6 +78,11 @@ class Vocabulary:
         """Every broader concept, nearest first."""
         return reachable([int(number)], self._parents)[1:]
 
+    @cached_property
+    def with_synonyms(self) -> frozenset[int]:
+        """The concepts that have a label besides the preferred one."""
+        return frozenset(self.concept_numbers[~self.is_preferred].tolist())
+
     def hierarchy(self) -> tuple[NDArray[np.int32], NDArray[np.int64]]:
         """Every concept's nearest broader ones, and each concept's bounds among those."""
         return np.array(self._broader, np.int32), np.array(self._broader_starts, np.int64)

@@ -17,9 +17,12 @@ from es_ake.profile.tags import is_usable_tag, tag_arrays
 from es_ake.results import PART_SEPARATOR, Document
 from es_ake.settings import ExtractorSettings
 from es_ake.text.keys import term_key
+from es_ake.topics.source import topic_thesaurus
 from es_ake.training.examples import Labelled
+from es_ake.training.profiles.boilerplate import MIN_DOCUMENTS
 from es_ake.training.profiles.trainer import ProfileTrainer
-from es_ake.training.profiles.untagged import MIN_DOCUMENTS, learn_profile
+from es_ake.training.profiles.untagged import learn_profile
+from es_ake.training.topics.trainer import TopicReport, learn_topics
 
 log = logging.getLogger(__name__)
 
@@ -42,6 +45,8 @@ class Learned(NamedTuple):
     before: float | None = None
     """F1@10 on the documents held out, in percent."""
     after: float | None = None
+    topics: TopicReport | None = None
+    """None where no tag was given often enough to be a topic."""
 
 
 def learn(
@@ -52,7 +57,7 @@ def learn(
     home: str | os.PathLike[str] | None = None,
     **settings: Any,
 ) -> Learned:
-    """Learn a collection's boilerplate and frequencies and, given each document's tags, its tag model.
+    """Learn a collection's boilerplate and frequencies and, given each document's tags, its tag model and topics.
 
     Without `tags`, the profile keeps what the `earlier` one learned from tags. `settings` are an Extractor's.
     """
@@ -62,8 +67,9 @@ def learn(
     settings = {name: getattr(given, name) for name in _READING_SETTINGS}
     settings["steps"] = {"thesaurus": given.steps.thesaurus, "wikipedia": given.steps.wikipedia}
     extractor = Extractor(home=home, **settings)
+    thesaurus = topic_thesaurus(given.topics, home) if tags is not None else None
 
-    sample, tagged = _Sample(), _Sample()
+    sample, tagged = Sample(), Sample()
     for document, own in zip(documents, repeat(()) if tags is None else tags, strict=tags is not None):
         if 0 < size_of(document) <= given.max_chars:
             labelled = Labelled(document, _tidy(own or ()))
@@ -71,6 +77,9 @@ def learn(
             if labelled.keywords:
                 tagged.offer(labelled)
     texts = [labelled.document for labelled in sample.shuffled()]
+    if tags is not None and len(texts) >= MIN_DOCUMENTS and not tagged.shuffled():
+        log.warning("No document has a tag, so only the text is learned from.")
+        tags = None
     plain = learn_profile(texts, extractor, MIN_DOCUMENTS if tags is None else 1)
     if plain is None:
         least = MIN_DOCUMENTS if tags is None else MIN_TAGGED
@@ -86,7 +95,10 @@ def learn(
     )
     tag_model, validation = trainer.learn()
     arrays = plain.arrays | tag_arrays(trainer.tags) | (tag_model.arrays() if tag_model else {})
-    return Learned(Profile(arrays), len(in_language), language, *validation)
+    analyser = Extractor(profile=plain, home=home, **settings | {"context": "none"}).analyser
+    topic_model, report = learn_topics(in_language, language, analyser, thesaurus) or (None, None)
+    arrays |= topic_model.arrays() if topic_model else {}
+    return Learned(Profile(arrays), len(in_language), language, *validation, report)
 
 
 def _tidy(tags: Sequence[str]) -> list[str]:
@@ -116,7 +128,7 @@ def _in_main_language(documents: Sequence[Labelled], extractor: Extractor) -> tu
     return language, own
 
 
-class _Sample:
+class Sample:
     """The distinct documents whose hashes are highest: a random sample of bounded size, whatever their order."""
 
     def __init__(self) -> None:
