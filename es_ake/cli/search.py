@@ -33,13 +33,14 @@ class Filters:
     """The options that narrow a search. A document must pass them all."""
 
     keyword: Annotated[list[str] | None, Option("--keyword", "-k", help="Only documents with this keyword.")] = None
+    topic: Annotated[list[str] | None, Option(help="Only documents with this topic, or a narrower one.")] = None
     context: Annotated[list[str] | None, Option(help="Only documents in this context.")] = None
     concept: Annotated[list[str] | None, Option(help="Only documents under this thesaurus concept.")] = None
 
     def query(self, text: str, *keywords: str) -> "Query":
         from es_ake.search.query import Query
 
-        return Query(text, [*(self.keyword or ()), *keywords], self.context or (), self.concept or ())
+        return Query(text, [*(self.keyword or ()), *keywords], self.context or (), self.concept or (), self.topic or ())
 
 
 def open_searcher(index: str, connection: ConnectionOptions, fields: list[str] | None) -> "Searcher":
@@ -62,13 +63,16 @@ def search(
     as_csv: Csv = False,
     connection: ConnectionOptions,
 ) -> None:
-    """Find documents by their text, keywords and context."""
+    """Find documents by their text, keywords, topics and context."""
     at_most_one({"--json": as_json, "--csv": as_csv})
-    found = open_searcher(index, connection, fields).search(filters.query(text), size, page)
+    searcher = open_searcher(index, connection, fields)
+    found = searcher.search(filters.query(text), size, page)
     if as_json:
         print_json(found)
     elif as_csv:
-        print_csv(["id", "index", "score", "title", "excerpt", "keywords", "contexts"], map(_hit_row, found.hits))
+        header = ["id", "index", "score", "title", "excerpt", "keywords", "contexts"]
+        header += ["topics"] if "topics" in searcher.layout.own else []
+        print_csv(header, (_hit_row(hit)[: len(header)] for hit in found.hits))
     else:
         for hit in found.hits:
             _print_hit(hit)
@@ -82,7 +86,7 @@ def facets(
     *,
     filters: Filters,
     size: Annotated[int, Option(help="How many values.")] = 20,
-    by: Annotated[str, Option(help="What to count: keywords, context, concepts or language.")] = "keywords",
+    by: Annotated[str, Option(help="What to count: keywords, topics, context, concepts or language.")] = "keywords",
     typical: Annotated[bool, Option("--typical", help="The keywords that set these documents apart.")] = False,
     related: Annotated[str | None, Option(metavar="KEYWORD", help="The keywords that go with this one.")] = None,
     prefix: Annotated[str | None, Option(help="The keywords that start so.")] = None,
@@ -118,13 +122,14 @@ def _documents(count: int) -> str:
 
 
 def _hit_row(hit: "Hit") -> tuple[object, ...]:
-    lists = "; ".join(hit.keywords), "; ".join(hit.contexts)
+    lists = "; ".join(hit.keywords), "; ".join(hit.contexts), "; ".join(hit.topics)
     return hit.id, hit.index, hit.score, hit.title.text, hit.excerpt.text, *lists
 
 
 def _print_hit(hit: "Hit") -> None:
     print(f"{_highlighted(hit.title, bold=True)}  {_styled(f'[{hit.id}]', dim=True)}".lstrip())
-    for line in (_highlighted(hit.excerpt, bold=False), _styled(", ".join(hit.keywords), "cyan")):
+    topics = _styled("; ".join(hit.topics), "green")
+    for line in (_highlighted(hit.excerpt, bold=False), topics, _styled(", ".join(hit.keywords), "cyan")):
         if line:
             print(f"  {line}")
     print()

@@ -13,11 +13,11 @@ from es_ake.search.counts import Search, ValueCounts, commonest, most_typical
 from es_ake.search.excerpts import Excerpt, Highlighter
 from es_ake.search.labels import Labels, spellings
 from es_ake.search.layout import Layout
-from es_ake.search.query import Query, QueryError, as_dsl, prefix_pattern, sendable
+from es_ake.search.query import Query, QueryError, as_dsl, label_pattern, prefix_pattern, sendable
 from es_ake.search.spellings import Speller, key_pattern
 from es_ake.settings import context_key
 
-FACETS = ("keywords", "context", "concepts", "language")
+FACETS = ("keywords", "topics", "context", "concepts", "language")
 DEEPEST_HIT = 10_000
 """How far servers page by default."""
 _MOST_BUCKETS = 10_000
@@ -57,6 +57,7 @@ class Hit(Struct):
     contexts: list[str]
     url: str | None
     """The document's `url` field, if that is a web address."""
+    topics: list[str] = []
 
 
 class Hits(Struct):
@@ -86,7 +87,7 @@ class Searcher:
         if size < 1 or page < 1 or size * page > DEEPEST_HIT:
             raise QueryError(f"Size and page start at 1, and reach the first {DEEPEST_HIT:,} hits. Narrow the search.")
         query, layout = self.resolved(query), self.layout
-        own = [layout.own.get(role) for role in ("keywords", "labels", "context")]
+        own = [layout.own.get(role) for role in ("keywords", "labels", "context", "topics")]
         source = [name for name in (*layout.texts, *own, "url") if name]
         body = {"from": size * (page - 1), "size": size, "track_total_hits": True, "_source": source}
         found = self._within(self._dsl(query))(body)["hits"]
@@ -142,6 +143,7 @@ class Searcher:
             keywords=self._values("keywords", query.keywords, self._keyword_values),
             contexts=self._values("context", query.contexts, lambda typed: (typed, context_key(typed))),
             concepts=tuple(map(sendable, query.concepts)),
+            topics=self._values("topics", query.topics, self._topic_values),
         )
 
     def value_of(self, phrase: str, language: str | None = None) -> str:
@@ -154,6 +156,12 @@ class Searcher:
         yield from self.speller.filter_values(typed)
         if typed.isascii() and len(pattern := key_pattern(typed)) <= _LONGEST_PATTERN:
             field = self.layout.field("keywords")
+            yield from commonest(self._within({"regexp": {field: pattern}}), field, 1, include=pattern).by_value
+
+    def _topic_values(self, typed: str) -> Iterator[str]:
+        yield typed
+        if pattern := label_pattern(typed.strip()):
+            field = self.layout.field("topics")
             yield from commonest(self._within({"regexp": {field: pattern}}), field, 1, include=pattern).by_value
 
     def _values(self, role: str, typed: Sequence[str], spell: Callable[[str], Iterable[str]]) -> tuple[str, ...]:
@@ -200,6 +208,7 @@ class Searcher:
             labels=list(keywords.values()),
             contexts=field_values(source, layout.own["context"]) if "context" in layout.own else [],
             url=next((url for url in field_parts(source, ["url"]) if url.startswith(("http://", "https://"))), None),
+            topics=field_values(source, layout.own["topics"]) if "topics" in layout.own else [],
         )
 
 

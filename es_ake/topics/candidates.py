@@ -92,7 +92,7 @@ def _add(topics: Array, keys: Array, places: Array, count: int, topic: int, key:
 
 
 @inlined
-def keep_best(best: Array, scores: Array, count: int, new: int, score: float) -> int:
+def keep_best(best: Array, scores: Array, count: int, new: int, score: float | np.float32) -> int:
     """Put `new` in its place among the `count` best so far, if it has one. Returns how many there now are."""
     if count == len(best) and score <= scores[count - 1]:
         return count

@@ -88,8 +88,8 @@ def _classify(
     (slots, positions), (link_bounds, link_topics, link_weights) = table, links
     outputs = np.zeros((len(bounds) - 1, len(topics)), np.float32)
     suggested, best = np.full((len(outputs), _SUGGESTED + _COMMONEST), NONE, np.int32), np.empty(_SUGGESTED, np.float32)
-    for text, own in enumerate(outputs):
-        squares, count = 1e-9, 0
+    for text in range(len(outputs)):
+        own, squares, count = outputs[text], 1e-9, 0
         for stem in stems[bounds[text] : bounds[text + 1]]:
             if (word := positions[find_slot(slots, stem.hash)]) != NONE:
                 weight = term_weight(stem.emphasis, rarities[word])
@@ -97,7 +97,7 @@ def _classify(
                 for link in range(link_bounds[word], link_bounds[word + 1]):
                     own[link_topics[link]] += weight * link_weights[link]
         for number, topic in enumerate(topics):
-            own[number] /= np.sqrt(squares)
+            own[number] = own[number] / np.sqrt(squares)
             if topic != NONE and own[number] > 0:
                 count = keep_best(suggested[text, :_SUGGESTED], best, count, topic, own[number])
         # A text without a known word says nothing, so it does not get the usual topics either.

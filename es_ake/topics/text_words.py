@@ -99,7 +99,7 @@ def _keep_heaviest(stems: Array, number: int, heaviest: Array) -> None:
 
 
 @inlined
-def add_scaled(target: Array, vector: Array, weight: float) -> None:
+def add_scaled(target: Array, vector: Array, weight: float | np.float32) -> None:
     for axis in range(len(target)):
         target[axis] += np.float32(weight) * np.float32(vector[axis])
 

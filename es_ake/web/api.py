@@ -10,6 +10,7 @@ Parameters: TypeAlias = dict[str, list[str]]
 
 _PAGE_SIZE = 10
 _KEYWORDS, _MORE_KEYWORDS, _OTHER_VALUES, _SUGGESTIONS = 15, 50, 10, 8
+_TOPICS = 200
 # The concepts above a chosen one hold all its documents, so they head the list and the page leaves them out.
 _ANCESTORS = 20
 
@@ -38,7 +39,7 @@ def _facets(searcher: Searcher, parameters: Parameters) -> dict[str, Any]:
     else:
         size += len(query.keywords)
         keywords = searcher.facets(query, size)
-    others = {"context": _OTHER_VALUES, "concepts": _OTHER_VALUES + _ANCESTORS}
+    others = {"topics": _TOPICS, "context": _OTHER_VALUES, "concepts": _OTHER_VALUES + _ANCESTORS}
     return {
         "keywords": keywords,
         "more": len(keywords.buckets) == size,
@@ -51,7 +52,9 @@ def _suggest(searcher: Searcher, parameters: Parameters) -> object:
 
 
 def _query(parameters: Parameters) -> Query:
-    return Query(_first(parameters, "q"), *(parameters.get(name, ()) for name in ("keyword", "context", "concept")))
+    return Query(
+        _first(parameters, "q"), *(parameters.get(name, ()) for name in ("keyword", "context", "concept", "topic"))
+    )
 
 
 def _first(parameters: Parameters, name: str) -> str:

@@ -11,7 +11,6 @@ import random
 import shutil
 import subprocess
 import tempfile
-import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -21,6 +20,7 @@ from es_ake import Extractor, learn
 from es_ake.settings import home_folder
 from es_ake.vocabulary.build import build_vocabulary
 from scripts.benchmarks.report import print_table
+from scripts.benchmarks.timing import seconds_to_exhaust
 from scripts.keyword_sets import read_set
 from scripts.models.topics.dump import USUAL_SIZE, commonest_tags, facet_name
 
@@ -93,7 +93,7 @@ def taught(data: Path, names: Sequence[str], split: str, annif: Path | None) -> 
             texts, tags = ([document[field] for document in teaching] for field in ("input", "keywords"))
             profile = learn(texts, tags, home=home, topics="own").profile
             results = list(
-                Extractor(topics="own", home=home, profile=profile, explain=True).extract_many(
+                Extractor(topics="own", home=home, profile=profile).extract_many(
                     document["input"] for document in scored
                 )
             )
@@ -155,10 +155,7 @@ def speed(data: Path) -> None:
 
 
 def _seconds(extractor: Extractor, texts: list[str]) -> float:
-    start = time.process_time()
-    for _ in extractor.extract_many(texts):
-        pass
-    return time.process_time() - start
+    return seconds_to_exhaust(extractor.extract_many(texts))
 
 
 def main() -> None:

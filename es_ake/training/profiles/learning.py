@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from es_ake.errors import RefusedError
 from es_ake.extractor import Extractor
+from es_ake.pipeline.analysis import Analyser
 from es_ake.pipeline.reading import size_of
 from es_ake.profile import Profile
 from es_ake.profile.tags import is_usable_tag, tag_arrays
@@ -95,7 +96,7 @@ def learn(
     )
     tag_model, validation = trainer.learn()
     arrays = plain.arrays | tag_arrays(trainer.tags) | (tag_model.arrays() if tag_model else {})
-    analyser = Extractor(profile=plain, home=home, **settings | {"context": "none"}).analyser
+    analyser = Analyser(ExtractorSettings(language=language, context="none", max_chars=given.max_chars), plain, home)
     topic_model, report = learn_topics(in_language, language, analyser, thesaurus) or (None, None)
     arrays |= topic_model.arrays() if topic_model else {}
     return Learned(Profile(arrays), len(in_language), language, *validation, report)

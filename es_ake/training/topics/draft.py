@@ -80,8 +80,7 @@ def draft_topics(
         if 0 < size_of(document) <= extractor.settings.max_chars:
             sample.offer(Labelled(document, ()))
     texts = [labelled.document for labelled in sample.shuffled()]
-    if extractor.profile is None:
-        extractor = Extractor(home=home, **settings | {"profile": learn_profile(texts, extractor)})
+    extractor = Extractor(home=home, profile=learn_profile(texts, extractor), **settings)
     results = list(extractor.extract_many(texts))
     language = max(
         languages := Counter(result.language or "" for result in results), key=languages.__getitem__, default=""

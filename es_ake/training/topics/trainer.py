@@ -56,7 +56,7 @@ class _Listed(NamedTuple):
     """A list, and what the shipped assigner makes of the documents under it."""
 
     name: str
-    index: TopicIndex
+    table: TopicIndex
     tagged: list[list[Array]]  # for each part and each of its texts, the topics that people gave
     counts: Array  # (folds, topics, COUNT_COLUMNS)
 
@@ -131,7 +131,7 @@ def _under(parts: Sequence[_Part], listed: TopicList, thesaurus: Vocabulary | No
     for part, own in zip(parts, tagged, strict=True):
         evidence, sums = gather_evidence(part.texts, index), counts[part.fold]
         side = is_implied(evidence.features).astype(np.int64)
-        np.add.at(sums, (np.concatenate(own), TAGGED), 1)
+        np.add.at(sums[:, TAGGED], np.concatenate(own), 1)
         np.add.at(sums, (evidence.topics, CHOSEN + side), _is_right(evidence, own))
         np.add.at(sums, (evidence.topics, EXPECTED + side), chances(shipped_log_odds(evidence)))
     return _Listed(listed.name, index, tagged, counts)
@@ -154,7 +154,7 @@ def _count(parts: Sequence[_Part], listed: _Listed, without: int, language: str)
     is_tagged = np.zeros((len(texts), len(classified) + 1), np.bool_)
     for row, topics in zip(is_tagged, tagged, strict=True):
         row[columns[topics]] = True
-    words, hashes = fit_classifier(texts, is_tagged[:, :-1]), listed.index.labels.hashes[listed.index.main_keys[order]]
+    words, hashes = fit_classifier(texts, is_tagged[:, :-1]), listed.table.labels.hashes[listed.table.main_keys[order]]
     about = language, listed.name, GENERATION, len(texts), DEFAULT_THRESHOLD, NEVER
     return TopicModel(*about, hashes, counts[order], words, INPUTS, np.zeros((2, len(INPUTS)), np.float32))
 
@@ -167,11 +167,11 @@ def _texts(parts: Sequence[_Part], listed: _Listed, without: int) -> Iterator[tu
 
 
 def _hold_out(parts: Sequence[_Part], listed: _Listed, fold: int, model: TopicModel) -> _HeldOut:
-    correction, rows, wanted = Correction(model, listed.index, listed.name), [], 0
+    correction, rows, wanted = Correction(model, listed.table, listed.name), [], 0
     for part, tagged in zip(parts, listed.tagged, strict=True):
         if part.fold == fold:
             outputs, suggested = correction.classify(part.texts.words)
-            evidence = gather_evidence(part.texts, listed.index, suggested)
+            evidence = gather_evidence(part.texts, listed.table, suggested)
             log_odds = shipped_log_odds(evidence)
             inputs = correction.inputs(evidence, log_odds, outputs)
             rows.append((inputs, chances(log_odds), is_implied(evidence.features), _is_right(evidence, tagged)))

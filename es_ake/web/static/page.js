@@ -34,14 +34,14 @@ function fill(id, children) {
 async function showHits(state, signal) {
   const found = await ask("search", state, signal);
   // A filter that was typed into the URL takes the index's spelling, so that its facet shows as chosen.
-  const filters = { keyword: found.query.keywords, context: found.query.contexts };
+  const filters = { keyword: found.query.keywords, context: found.query.contexts, topic: found.query.topics };
   for (const [name, values] of Object.entries(filters)) {
     if (values.every((value, position) => value === state.getAll(name)[position])) continue;
     state.delete(name);
     values.forEach((value) => state.append(name, value));
     history.replaceState(null, "", `?${state}`);
   }
-  document.title = [found.query.text, ...found.labels, found.index].filter(Boolean).join(" · ");
+  document.title = [found.query.text, ...found.query.topics, ...found.labels, found.index].filter(Boolean).join(" · ");
   byId("index").textContent = found.index;
   byId("status").textContent = `${number(found.total)} ${found.total === 1 ? "document" : "documents"}`;
   fill("filters", filterChips(state, found.labels));
@@ -83,7 +83,7 @@ document.addEventListener("click", (event) => {
   if (!link || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
   event.preventDefault();
   if (link.closest("#pages")) byId("results").focus();
-  go(new URLSearchParams(link.search), { toTop: link.dataset.key !== "more" });
+  go(new URLSearchParams(link.search), { toTop: !link.dataset.key?.startsWith("more") });
 });
 
 document.addEventListener("keydown", (event) => {

@@ -1,5 +1,6 @@
 // Answers become elements here. Text only ever goes in as text nodes, never as markup.
 const MOST_CONCEPTS = 10;
+const MOST_TOPICS = 10;
 
 export const number = new Intl.NumberFormat("en").format;
 
@@ -40,7 +41,8 @@ const contextName = (value) => value.replaceAll("_", " ");
 const conceptName = (value) => value.slice(value.indexOf(":") + 1);
 
 export function filterChips(state, keywordLabels) {
-  const names = { keyword: (_, position) => keywordLabels[position], context: contextName, concept: conceptName };
+  const keywordName = (_, position) => keywordLabels[position];
+  const names = { topic: String, keyword: keywordName, context: contextName, concept: conceptName };
   const chips = Object.entries(names).flatMap(([name, label]) =>
     state.getAll(name).filter(Boolean).map((value, position) => {
       const chip = toggle(state, name, value, label(value, position));
@@ -48,7 +50,7 @@ export function filterChips(state, keywordLabels) {
       return chip;
     }),
   );
-  const cleared = changed(state, { keyword: "", context: "", concept: "" });
+  const cleared = changed(state, { topic: "", keyword: "", context: "", concept: "" });
   if (chips.length > 1) chips.push(link(cleared, "clear", { class: "plain" }, "Clear all"));
   return chips.map((chip) => element("li", {}, chip));
 }
@@ -63,18 +65,23 @@ function marked({ text, marks }) {
   return [...pieces, slice(marks.at(-1)?.[1] ?? 0)];
 }
 
+const chipList = (name, classes, chips) =>
+  element("ul", { class: classes, "aria-label": name }, ...chips.map((chip) => element("li", {}, chip)));
+
 export function hitCards(state, hits) {
   return hits.map((hit) => {
     const title = hit.title.text ? marked(hit.title) : [hit.id];
     const heading = hit.url ? [element("a", { href: hit.url, rel: "noreferrer" }, ...title)] : title;
     const context = hit.contexts.length && element("span", { class: "context" }, contextName(hit.contexts[0]));
-    const chips = hit.keywords.map((value, position) => toggle(state, "keyword", value, hit.labels[position]));
+    const topics = hit.topics.map((value) => toggle(state, "topic", value, value));
+    const keywords = hit.keywords.map((value, position) => toggle(state, "keyword", value, hit.labels[position]));
     return element(
       "li",
       {},
       element("div", { class: "heading" }, element("h2", { dir: "auto" }, ...heading), context),
       hit.excerpt.text && element("p", { dir: "auto" }, ...marked(hit.excerpt)),
-      element("ul", { class: "chips", "aria-label": "Keywords" }, ...chips.map((chip) => element("li", {}, chip))),
+      topics.length && chipList("Topics", "chips topics", topics),
+      chipList("Keywords", "chips", keywords),
     );
   });
 }
@@ -108,7 +115,7 @@ const section = (title, control, ...content) =>
   element("section", {}, element("div", { class: "heading" }, element("h2", {}, title), control), ...content);
 
 function keywordSection(state, { keywords, more }) {
-  const narrowed = ["q", "keyword", "context", "concept"].some((name) => state.get(name));
+  const narrowed = ["q", "topic", "keyword", "context", "concept"].some((name) => state.get(name));
   const order = (text, typical, title) =>
     link(changed(state, { typical }), text, { title, "aria-current": state.has("typical") === Boolean(typical) }, text);
   const orders = [order("Common", "", "In most of these documents"), order("Typical", "1", "More here than elsewhere")];
@@ -122,12 +129,22 @@ function keywordSection(state, { keywords, more }) {
   );
 }
 
+function topicSection(state, buckets) {
+  const expanded = state.has("topics");
+  const chosen = state.getAll("topic");
+  const shown = buckets.filter(({ value }, rank) => expanded || rank < MOST_TOPICS || chosen.includes(value));
+  const resized = changed(state, { topics: expanded ? "" : "all" });
+  const resize = link(resized, "more-topics", { class: "plain" }, expanded ? "Fewer topics" : "More topics");
+  return section("Topics", null, facetList(state, "topic", shown, String), buckets.length > MOST_TOPICS && resize);
+}
+
 export function facetSections(state, facets) {
   const contexts = facets.context?.buckets ?? [];
   const concepts = (facets.concepts?.buckets ?? [])
     .filter(({ value, count }) => count < facets.concepts.total || state.getAll("concept").includes(value))
     .slice(0, MOST_CONCEPTS);
   return [
+    facets.topics?.buckets.length && topicSection(state, facets.topics.buckets),
     contexts.length && section("Context", null, facetList(state, "context", contexts, contextName)),
     keywordSection(state, facets),
     concepts.length && section("Concepts", null, facetList(state, "concept", concepts, conceptName)),
