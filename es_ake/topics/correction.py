@@ -24,7 +24,10 @@ _ROW = np.dtype([(name, np.float32) for name in INPUTS], align=True)
 _WIDTH = len(INPUTS)
 _COLUMNS = np.array([COLUMN[name] for name in _BORROWED])
 _MENTIONED = COLUMN["mentioned"]
-_TOGETHER = COLUMN["words together"]
+_ALL_WORDS = COLUMN["all words"]
+_LABEL_WORDS = COLUMN["label words"]
+_TWO_WORDS = 1.0
+"""The feature is log(1 + words), so this lies between one word and two."""
 _SUGGESTED = 8
 _COMMONEST = 3
 _PRIOR_COUNT = 0.7
@@ -71,8 +74,11 @@ class Correction:
 
 @kernel
 def is_implied(features: Array) -> Array:
-    """bool (pairs): whether the text has no label of the topic, nor all of a label's words in one sentence."""
-    return np.array([not (row[_MENTIONED] or row[_TOGETHER]) for row in features], np.bool_)
+    """bool (pairs): whether the text has no label of the topic, nor another form of a label that is one word."""
+    implied = np.empty(len(features), np.bool_)
+    for pair, row in enumerate(features):
+        implied[pair] = not (row[_MENTIONED] or (row[_ALL_WORDS] and row[_LABEL_WORDS] < _TWO_WORDS))
+    return implied
 
 
 @inlined
@@ -91,7 +97,8 @@ def _classify(
     for text in range(len(outputs)):
         own, squares, count = outputs[text], 1e-9, 0
         for stem in stems[bounds[text] : bounds[text + 1]]:
-            if (word := positions[find_slot(slots, stem.hash)]) != NONE:
+            word = positions[find_slot(slots, stem.hash)]
+            if word != NONE:
                 weight = term_weight(stem.emphasis, rarities[word])
                 squares += weight * weight
                 for link in range(link_bounds[word], link_bounds[word + 1]):

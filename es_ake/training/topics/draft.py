@@ -15,6 +15,7 @@ from es_ake.extractor import Extractor
 from es_ake.pipeline.reading import size_of
 from es_ake.results import Concept, Document, Result
 from es_ake.text.keys import term_key
+from es_ake.text.values import Valuer
 from es_ake.topics.assigner import Assigner
 from es_ake.topics.topic_list import TopicList
 from es_ake.training.examples import Labelled
@@ -86,7 +87,9 @@ def draft_topics(
         languages := Counter(result.language or "" for result in results), key=languages.__getitem__, default=""
     )
 
-    groups = _merged(_by_value(results, language), language)
+    valuer = extractor.profile.valuer if extractor.profile else Valuer
+    aliases = valuer(language, synonyms=extractor.settings.curation.synonyms).aliases() if results else ()
+    groups = _merged(_by_value(results, language, aliases), language)
     most = max(_LARGEST_SHARE * len(texts), 2 * _MIN_DOCUMENTS)
     groups = [group for group in groups if _MIN_DOCUMENTS <= len(group.documents) <= most]
     if not (groups := sorted(groups, key=lambda group: -group.strength)[:size]):
@@ -109,7 +112,7 @@ def draft_topics(
     return Draft(topics, language, len(texts), covered)
 
 
-def _by_value(results: Sequence[Result], language: str) -> list[_Group]:
+def _by_value(results: Sequence[Result], language: str, aliases: Iterable[tuple[str, str]]) -> list[_Group]:
     """Strongest first. A keyword counts by its rank, since methods score on scales of their own."""
     groups: dict[str, _Group] = {}
     for number, result in enumerate(results):
@@ -119,6 +122,9 @@ def _by_value(results: Sequence[Result], language: str) -> list[_Group]:
             group.documents.add(number)
             group.wordings[" ".join(keyword.text.split())] += 1
             group.concepts.update([keyword.concept] if keyword.concept else [])
+    for alias, value in aliases:
+        if value in groups:
+            groups[value].wordings[alias] += 1
     return sorted((group for group in groups.values() if _is_fit(group.label)), key=lambda group: -group.strength)
 
 

@@ -10,10 +10,10 @@ NEVER = 2.0
 """A threshold that no score reaches."""
 
 _THRESHOLDS = np.arange(0.15, 0.501, 0.025).round(3)
-_IMPLIED_THRESHOLDS = np.arange(0.3, 0.951, 0.025).round(3)
+_IMPLIED_THRESHOLDS = np.arange(0.4, 0.951, 0.025).round(3)
 _MIN_IMPLIED_PRECISION = 0.5
 _MIN_IMPLIED = 10
-_MARGIN = 1.0
+_MARGIN = 1.65
 """In standard errors. The lowest threshold that passes is the one most likely to have passed by luck."""
 
 
