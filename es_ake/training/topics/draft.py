@@ -28,6 +28,7 @@ _LARGEST_SHARE = 0.4
 _MOST_SYNONYMS = 6
 _SUBSUMED_SHARE = 0.7
 _MIN_SUBSUMED = 4
+_NEAREST_BROADER = 2
 _EXAMPLE_CHARS = 80
 # What a spreadsheet would turn into a formula, a number, a date or a truth value, and what parts a cell's labels.
 _UNFIT = re.compile(
@@ -125,6 +126,11 @@ def _by_value(results: Sequence[Result], language: str, aliases: Iterable[tuple[
     for alias, value in aliases:
         if value in groups:
             groups[value].wordings[alias] += 1
+    for group in groups.values():
+        # A value is in lower case, and a label should read as the texts have it.
+        key = term_key(group.label, language)
+        usual = (wording for wording, _ in group.wordings.most_common() if term_key(wording, language) == key)
+        group.label = next(usual, group.label)
     return sorted((group for group in groups.values() if _is_fit(group.label)), key=lambda group: -group.strength)
 
 
@@ -166,7 +172,7 @@ def _synonyms(groups: Sequence[_Group], language: str) -> list[list[str]]:
 
 
 def _parents(groups: Sequence[_Group], extractor: Extractor, language: str) -> dict[int, int]:
-    """A topic goes under the one that a thesaurus puts above it, or that is its head, or that most of its texts have.
+    """A topic goes under the one that is its head, or that a thesaurus puts above it, or that most of its texts have.
 
     The last is the subsumption of Sanderson and Croft (1999).
     """
@@ -174,12 +180,15 @@ def _parents(groups: Sequence[_Group], extractor: Extractor, language: str) -> d
     by_key = {tuple(key): number for number, key in enumerate(keys)}
     parents: dict[int, int] = {}
     for number, (group, key) in enumerate(zip(groups, keys, strict=True)):
+        # The head of an English phrase is at its end, unless the phrase is a name. Elsewhere it may be at either end.
+        has_head = language == "en" and group.label.split()[-1].islower() and "of" not in key
+        found = [
+            by_key[head] for head in (tuple(key[start:]) for start in range(1, len(key))) if has_head and head in by_key
+        ]
+        # A thesaurus may mean another sense of a word, so the collection has to agree with it.
         above = [each for concept, _ in group.concepts.most_common(1) for each in extractor.broader(concept)]
-        names = [term_key(concept.label, language).split(" ") for concept in above]
-        # The head of an English phrase is at its end. In other languages it may be at either.
-        if language == "en" and group.label.islower() and "of" not in key:
-            names += [key[start:] for start in range(1, len(key))]
-        found = [by_key[name] for name in map(tuple, names) if name in by_key]
+        names = [tuple(term_key(concept.label, language).split(" ")) for concept in above[:_NEAREST_BROADER]]
+        found += [by_key[name] for name in names if name in by_key and groups[by_key[name]].documents & group.documents]
         least = max(_MIN_SUBSUMED, _SUBSUMED_SHARE * len(group.documents))
         found += [
             other
