@@ -16,9 +16,9 @@ extractor.extract("太阳能电池把阳光变成电。")
 names = map("".join, permutations("abcde"))
 texts = [f"{name}ia sells {name}ite to {name}on. Subscribe to our weekly energy newsletter today." for name in names]
 Extractor(profile=learn_profile(texts, extractor)).warm_up()
-learn(texts, [["Energy"]] * len(texts))
+Extractor(profile=learn(texts, [["Energy"]] * len(texts)).profile, topics="tags").warm_up()
 with tempfile.TemporaryDirectory() as home:
     terms = Path(home, "terms.txt")
     terms.write_text("keyword extraction\n")
     build_vocabulary("terms", terms, Path(home), contexts=["economics"])
-    Extractor(home=home, context="economics").warm_up()
+    Extractor(home=home, context="economics", topics="terms").warm_up()

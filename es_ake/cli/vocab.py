@@ -19,7 +19,9 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
-app = typer.Typer(help="Manage the Wikipedia titles and thesauri that raise keywords.", no_args_is_help=True)
+app = typer.Typer(
+    help="Manage the Wikipedia titles and thesauri that raise keywords and give topics.", no_args_is_help=True
+)
 
 Language = Annotated[str, Option(help="The language of the terms, such as fr.")]
 _NONE_INSTALLED = "No vocabulary is installed in %s. `es-ake vocab install` gets the built-in ones."

@@ -4,6 +4,7 @@ from es_ake.cluster.mappings import marked_properties
 from es_ake.text.keys import facet_value
 
 NAMES = {"keywords": "ake_keywords", "labels": "ake_labels", "context": "ake_context", "concepts": "ake_concepts"}
+NAMES |= {"topics": "ake_topics", "all_topics": "ake_all_topics"}
 
 
 def document(title, text, *keywords, **fields):
@@ -16,6 +17,7 @@ def enriched(indices, documents, shards=3, properties=None):
     return indices.create(documents, shards=shards, mappings=mappings)
 
 
+SPACE = {"ake_topics": ["Space"], "ake_all_topics": ["Space"]}
 SCIENCE = [
     document(
         "Neural networks on Mars",
@@ -23,6 +25,8 @@ SCIENCE = [
         *("Neural Networks", "NASA", "rover"),
         ake_context=["computer_science"],
         ake_concepts=["cso:neural networks", "cso:machine learning"],
+        ake_topics=["Mars"],
+        ake_all_topics=["Mars", "Space"],
         url="https://example.org/mars",
     ),
     document(
@@ -34,7 +38,7 @@ SCIENCE = [
         url="javascript:alert(1)",
     ),
     document("Boosting", "Trees vote.", "decision trees", ake_concepts=["cso:decision trees", "cso:machine learning"]),
-    document("Wheat from orbit", "NASA maps wheat.", "NASA", "wheat", ake_context=["agriculture"]),
+    document("Wheat from orbit", "NASA maps wheat.", "NASA", "wheat", ake_context=["agriculture"], **SPACE),
     document("Budgets", "Nasa asks for more.", "Nasa", "budget", ake_context=["economics"]),
     *(document(f"Harvest {n}", f"Wheat harvest number {n}.", "wheat", "harvest") for n in range(20)),
 ]

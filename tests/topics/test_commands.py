@@ -50,7 +50,9 @@ def test_a_draft_has_synonyms_and_broader_topics_and_nothing_that_a_spreadsheet_
         for subject in subjects
         for place in places
     ]
-    topics = {topic.label.lower(): topic for topic in draft_topics(documents, 50, curation={"always": ["March 2020"]}).topics}
+    topics = {
+        topic.label.lower(): topic for topic in draft_topics(documents, 50, curation={"always": ["March 2020"]}).topics
+    }
     assert topics["iced coffee"].broader == "Coffee"
     assert list(topics).index("iced coffee") == list(topics).index("coffee") + 1
     assert topics["life cycle assessment"].synonyms == ["LCA"]

@@ -16,6 +16,7 @@ def site(cluster):
     indices = Indices(cluster)
     escaped = "😀 quartz &lt;img src=x onerror=alert(1)&gt;"
     awkward = {"title": escaped, "text": escaped, "ake_keywords": [MARKUP], "ake_context": [MARKUP]}
+    awkward |= {"ake_topics": [MARKUP], "ake_all_topics": [MARKUP]}
     with PageServer(Searcher(enriched(indices, [*SCIENCE, awkward]), cluster), names=["Search.example"]) as server:
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield server

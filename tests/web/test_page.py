@@ -112,3 +112,13 @@ def test_on_a_phone(page):
     page.get_by_role("link", name="wheat 21").click()
     shows(page, "21 documents")
     assert page.evaluate("() => document.documentElement.scrollWidth") <= 320
+
+
+def test_a_topic_includes_its_narrower_ones(page):
+    page.goto("/?topic=space")
+    shows(page, "2 documents")
+    expect(page.get_by_role("link", name="Space 2")).to_have_attribute("aria-current", "true")
+    page.get_by_role("list", name="Topics").get_by_role("link", name="Mars").click()
+    shows(page, "1 document")
+    page.get_by_role("link", name="Clear all").click()
+    expect(page.get_by_role("link", name=f"{MARKUP} 1")).to_have_count(3)
