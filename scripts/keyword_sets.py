@@ -4,15 +4,10 @@ import json
 import lzma
 from pathlib import Path
 
-FAMILIES = {
-    "web abstracts": ("kdd", "www"),
-    "agriculture": ("fao30", "fao780"),
-    "computer science papers": ("krapivin2009", "nguyen2007", "semeval2010", "wiki20"),
-    "news": ("duc2001", "kpcrowd"),
-    "health": ("pubmed", "schutz2008"),
-    "the rest": ("citeulike180", "inspec", "semeval2017", "theses100"),
-}
-ENGLISH_SETS = sorted(name for family in FAMILIES.values() for name in family)
+ENGLISH_SETS = [
+    "citeulike180", "duc2001", "fao30", "fao780", "inspec", "kdd", "kpcrowd", "krapivin2009", "nguyen2007", "pubmed",
+    "schutz2008", "semeval2010", "semeval2017", "theses100", "wiki20", "www",
+]  # fmt: skip
 TAUGHT_FROM = {"fao30": "fao780", "wiki20": "krapivin2009"}
 """The sets that have no training split, and the nearest that has."""
 EXTRA_SET = "elsevier-cs-lis"
@@ -26,3 +21,9 @@ def read_set(folder: Path, split: str, name: str) -> list[dict]:
     for document in documents:
         document["input"] = "\n\n".join(filter(None, (document.get("title"), document["text"])))
     return documents
+
+
+def read_training_set(data: Path, name: str) -> list[dict]:
+    """The training documents of a keyword set or a collection, from a folder that has `keywords` and `collections`."""
+    is_collection = (data / "collections" / "train" / f"{name}.jsonl.xz").exists()
+    return read_set(data / ("collections" if is_collection else "keywords"), "train", name)

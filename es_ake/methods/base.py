@@ -11,7 +11,7 @@ class Overlaps(NamedTuple):
     """What selection does with a phrase that overlaps a better one."""
 
     drops_fragments: bool = False
-    """Whether to drop one that is mostly mentioned as part of better keywords, unless it is a thesaurus term."""
+    """Whether to drop one that is mostly mentioned as part of better keywords, unless it is a term or a subject."""
     nesting_cost: float = 0.0
     """What its score loses if it holds the words of a better keyword, or is held by one."""
 
@@ -25,6 +25,8 @@ class Ranking(NamedTuple):
     explanation: dict[str, Array] | None = None
     """By cause, how much it added to each row's score."""
     overlaps: Overlaps = Overlaps()
+    is_subject: Array | None = None
+    """bool: the rows that are subjects of the collection in their own right, and so no fragments."""
 
 
 class Method(Protocol):

@@ -1,4 +1,4 @@
-"""A ranker's model file: two networks, the features that they read, its languages and its selection constants."""
+"""A ranker's model file: its networks, the features that they read, its languages and its selection constants."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -10,11 +10,11 @@ import msgspec
 import numpy as np
 
 from es_ake.errors import RefusedError
-from es_ake.methods.default.features.schema import FEATURES, FEATURES_WITHOUT_VECTORS, SURFACE_FEATURES
+from es_ake.methods.default.features.schema import COLUMN, FEATURES, FEATURES_WITHOUT_VECTORS, SURFACE_FEATURES, span
 from es_ake.numeric.mlp import Layers, layers_from_arrays, layers_to_arrays, rewired
 from es_ake.numeric.npz import DATA, Arrays
 
-GENERATION = 1
+GENERATION = 2
 """The folder of data/rankers that is the default. Earlier ones stay, for the profiles that were tuned on them."""
 SIGNALS = {
     "in wikipedia": "wikipedia",
@@ -47,6 +47,8 @@ class Selection(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     drops_fragments: bool
     nesting_cost: float
     """These two are the Overlaps of its rankings."""
+    subject_bonus: float = 0.0
+    """The most, in log-odds, that being a subject of the collection helps a phrase on to the shortlist."""
     factors: Factors | None = None
     stock_phrases: tuple[str, ...] = ()
     """The keys of phrases that are never keywords."""
@@ -63,6 +65,14 @@ class Description(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     selection: Selection
 
 
+class Papers(NamedTuple):
+    """Scholars and indexers want other keywords than bloggers and editors do, so their texts have their own network."""
+
+    gate: Layers
+    """Above 0 for a text that reads as theirs do. It takes any one of the text's rows."""
+    rank: Layers
+
+
 @dataclass(frozen=True)
 class RankerModel:
     """A small network that screens every candidate, and a larger one that ranks the shortlist."""
@@ -70,14 +80,23 @@ class RankerModel:
     description: Description
     screen: Layers
     rank: Layers
+    papers: Papers | None = None
 
     @cached_property
     def wired(self) -> tuple[Layers, Layers]:
-        """The two networks for the columns that this release computes. Vectors are left out unless they are read."""
+        """The two networks for the columns that this release computes. Unread ones at the end are left out."""
         about = self.description
-        columns = FEATURES_WITHOUT_VECTORS if set(about.rank_features) <= set(FEATURES_WITHOUT_VECTORS) else FEATURES
+        width = max(len(FEATURES_WITHOUT_VECTORS), *(COLUMN.get(name, 0) + 1 for name in about.rank_features))
+        # The topic and the likenesses are worked out from the whole of the phrase's vector.
+        width = width if width == len(FEATURES_WITHOUT_VECTORS) else max(width, span("phrase")[1])
         screen = rewired(self.screen, about.screen_features, SURFACE_FEATURES)
-        return screen, rewired(self.rank, about.rank_features, columns)
+        return screen, rewired(self.rank, about.rank_features, FEATURES[:width])
+
+    @cached_property
+    def wired_papers(self) -> Papers | None:
+        """Likewise."""
+        columns = FEATURES[: self.wired[1][0][0].shape[1]]
+        return self.papers and Papers(*(rewired(own, self.description.rank_features, columns) for own in self.papers))
 
     @classmethod
     def load(cls, path: Path) -> Self:
@@ -88,7 +107,11 @@ class RankerModel:
             if about.signals != list(SIGNALS):
                 raise ValueError("it weighs other vocabulary matches than this es-ake does")
             screen = layers_from_arrays("screen", arrays, len(about.screen_features), 1)
-            model = cls(about, screen, layers_from_arrays("rank", arrays, len(about.rank_features), 1 + len(SIGNALS)))
+            sizes, papers = (len(about.rank_features), 1 + len(SIGNALS)), None
+            if "gate_weights_0" in arrays:
+                gate = layers_from_arrays("gate", arrays, len(about.rank_features), 1)
+                papers = Papers(gate, layers_from_arrays("papers", arrays, *sizes))
+            model = cls(about, screen, layers_from_arrays("rank", arrays, *sizes), papers)
             _ = model.wired
         except (ValueError, msgspec.DecodeError) as error:
             raise RefusedError(f"The ranker {path} cannot be used: {error}.") from error
@@ -97,6 +120,8 @@ class RankerModel:
     def save(self, path: Path) -> None:
         """Write a model file."""
         arrays = layers_to_arrays("screen", self.screen) | layers_to_arrays("rank", self.rank)
+        if self.papers:
+            arrays |= layers_to_arrays("gate", self.papers.gate) | layers_to_arrays("papers", self.papers.rank)
         arrays["description"] = np.frombuffer(msgspec.json.encode(self.description), np.uint8)
         np.savez(path, allow_pickle=False, **arrays)
 

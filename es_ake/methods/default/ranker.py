@@ -10,19 +10,19 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from es_ake.candidates.phrases import find_phrases
 from es_ake.candidates.table import Candidates, LookUp, Matches
 from es_ake.errors import RefusedError
 from es_ake.methods.base import Overlaps, Ranking
-from es_ake.methods.default.features.embeddings import shortlist_features
+from es_ake.methods.default.enclosed import drop_enclosed
+from es_ake.methods.default.features.collection import are_subjects
 from es_ake.methods.default.features.schema import GROUPS
-from es_ake.methods.default.features.surface import surface_features
 from es_ake.methods.default.heuristics import favour_whole_phrases
 from es_ake.methods.default.model import GENERATION, SIGNALS, RankerModel, model_for, shipped_models
+from es_ake.methods.default.screening import screen
 from es_ake.numeric.hashing import positions_of, slots_of
 from es_ake.numeric.jit import Array, kernel
-from es_ake.numeric.mlp import evaluate
-from es_ake.numeric.ragged import best_rows
+from es_ake.numeric.mlp import evaluate, evaluate_either
+from es_ake.profile.statistics import NO_STATISTICS
 from es_ake.settings import ExtractorSettings
 from es_ake.text.batch import Batch
 from es_ake.text.words import key_hashes
@@ -36,28 +36,7 @@ IN_THESAURUS = list(SIGNALS).index("in a thesaurus")
 _IN_WIKIPEDIA = list(SIGNALS).index("in wikipedia")
 _PREFERRED = list(SIGNALS).index("preferred")
 _SIGNAL_COUNT = len(SIGNALS)
-_ABSTRACT_TOKENS = 128
 _USUAL_MATCHES = 0.2
-
-
-def screen(batch: Batch, model: RankerModel, least: int = 0) -> tuple[Candidates, Array]:
-    """Shortlist each text's likeliest phrases, best first, and give their FEATURES."""
-    tokens, (screening, ranking), sizes = batch.tokens, model.wired, model.description.selection
-    phrases = find_phrases(tokens, batch.language.longest_phrase)
-    members, bounds, surface = surface_features(tokens, phrases)
-    scores = evaluate(screening, surface).ravel()
-    places = _places(tokens.bounds, sizes.min_shortlist, sizes.max_shortlist, sizes.tokens_per_place, least)
-    rows, bounds = best_rows(scores, bounds, places)
-    members, screened, width = members[rows], (rows, surface, scores), ranking[0][0].shape[1]
-    features = shortlist_features(tokens, batch.language.vectors, phrases, members, bounds, screened, width)
-    return Candidates(batch, phrases, members, bounds), features
-
-
-@kernel
-def _places(token_bounds: Array, usual: int, most: int, tokens_per_place: int, least: int) -> Array:
-    """int64 (texts): the size of each one's shortlist."""
-    places: Array = usual + (token_bounds[1:] - token_bounds[:-1] - _ABSTRACT_TOKENS) // tokens_per_place
-    return np.maximum(np.minimum(places, most), max(usual, least))
 
 
 @kernel
@@ -120,33 +99,44 @@ class DefaultRanker:
             )
         self._model_for = cache(partial(model_for, models=[*models, *shipped_models(GENERATION)]))
         self._least = 2 * settings.top
+        self._statistics = profile.statistics if profile else {}
 
     def rank(self, batch: Batch, match: LookUp, explain: bool) -> Ranking:
         """Score the phrases of each text."""
-        (shortlist, scores, explanation, overlaps), _ = self.assess(batch, match, explain)
+        ranking, _ = self.assess(batch, match, explain)
         least = self._model_for(batch.language.code).description.selection.min_score
-        return Ranking(shortlist, scores * (scores >= least), explanation, overlaps)
+        return ranking._replace(scores=ranking.scores * (ranking.scores >= least))
 
     def assess(self, batch: Batch, match: LookUp, explain: bool) -> tuple[Ranking, Array]:
         """A ranking that keeps even the lowest scores, and the FEATURES of its rows."""
         model = self._model_for(batch.language.code)
-        shortlist, features = screen(batch, model, self._least)
+        shortlist, features = screen(
+            batch, model, self._least, self._statistics.get(batch.language.code, NO_STATISTICS)
+        )
         shortlist.matches = match(shortlist)
         score, signal_columns = partial(_score, model, shortlist), signals(shortlist.matches, shortlist.bounds)
         scores = score(features, signal_columns)
         explanation = _explanation(score, shortlist, features, signal_columns) if explain else None
-        selection, hashes = model.description.selection, shortlist.phrases.records["hash"][shortlist.members]
-        scores *= positions_of(_table_of(selection.stock_phrases), hashes) < 0
+        if (selection := model.description.selection).stock_phrases:
+            scores *= positions_of(_table_of(selection.stock_phrases), shortlist.records["hash"].copy()) < 0
         overlaps = Overlaps(selection.drops_fragments, selection.nesting_cost)
-        return Ranking(shortlist, scores, explanation, overlaps), features
+        return Ranking(shortlist, scores, explanation, overlaps, are_subjects(features)), features
+
+
+def _outputs(model: RankerModel, bounds: Array, features: Array) -> Array:
+    if (papers := model.wired_papers) is None or not len(features):
+        return evaluate(model.wired[1], features)
+    # A text with no rows borrows one, and its answer is repeated no times.
+    is_paper = evaluate(papers.gate, features.take(bounds[:-1], axis=0, mode="clip"))[:, 0] > 0
+    return evaluate_either(model.wired[1], papers.rank, features, is_paper.repeat(bounds[1:] - bounds[:-1]))
 
 
 def _score(model: RankerModel, shortlist: Candidates, features: Array, signal_columns: Array) -> Array:
-    chances = probabilities(logits(evaluate(model.wired[1], features), signal_columns))
-    if (factors := model.description.selection.factors) is None:
-        return chances
-    tokens, is_term = shortlist.batch.tokens, signal_columns[:, IN_THESAURUS] > 0
-    return favour_whole_phrases(tokens, shortlist.phrases, shortlist.members, features, is_term, chances, factors)
+    chances = probabilities(logits(_outputs(model, shortlist.bounds, features), signal_columns))
+    rows = shortlist.batch.tokens, shortlist.phrases, shortlist.members, features, signal_columns[:, IN_THESAURUS] > 0
+    if (selection := model.description.selection).factors is not None:
+        return favour_whole_phrases(*rows, chances, selection.factors)
+    return drop_enclosed(*rows, are_subjects(features), chances) if selection.drops_fragments else chances
 
 
 def _explanation(

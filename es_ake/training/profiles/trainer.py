@@ -118,7 +118,7 @@ class ProfileTrainer:
     ) -> Iterator[tuple[list[Labelled], Assessed, Candidates, Array]]:
         """For each batch, its documents, their candidates as a pool and as a shortlist, and which are right."""
         analyser = self._untuned.analyser
-        ranker = TunedRanker(self._untuned.settings, tags, tag_model, analyser.vocabularies.thesauri)
+        ranker = TunedRanker(self._untuned.settings, self._plain, tags, tag_model, analyser.vocabularies.thesauri)
         for places, _, batch, _, match in analyser.analyse(labelled.document for labelled in documents):
             own, assessed = [documents[place] for place in places], ranker.assess(batch, match)
             shortlist = assessed.pool.table(np.arange(len(assessed.inputs)))
