@@ -56,6 +56,8 @@ class TagModel(NamedTuple):
     words: CandidateCounts
     associations: Associations
     network: TunedNetwork
+    implied_threshold: float = 0.0
+    """The least score of a tag that the text does not contain. The first release had none."""
 
     def arrays(self) -> dict[str, Array]:
         """The reverse of `read`."""
@@ -68,6 +70,7 @@ class TagModel(NamedTuple):
             "habit_language": pack([self.language]),
             "habit_rules": np.array([self.implies, self.drops_fragments, self.nesting_cost], np.float64),
             "ranker_generation": np.array(self.generation, np.int64),
+            "implied_threshold": np.array(self.implied_threshold, np.float64),
             "tuned_inputs": pack(self.network.inputs),
             "tuned_means": self.network.means,
             **{f"{part}_{name}": array for part, arrays in parts.items() for name, array in arrays.items()},
@@ -88,7 +91,8 @@ class TagModel(NamedTuple):
         # The first release had one ranker, and did not name it.
         generation = int(arrays.checked("ranker_generation", np.int64)) if "ranker_generation" in arrays else 1
         rules = bool(implies), bool(drops_fragments), nesting_cost
-        return cls(language, generation, *rules, phrases, words, associations, network)
+        threshold = float(arrays.checked("implied_threshold", np.float64)) if "implied_threshold" in arrays else 0.0
+        return cls(language, generation, *rules, phrases, words, associations, network, threshold)
 
 
 def _read_counts(arrays: Arrays, name: str) -> CandidateCounts:

@@ -17,17 +17,15 @@ from pathlib import Path
 from statistics import fmean, median
 
 from es_ake import Extractor, learn
+from es_ake.evaluation import facet_name
 from es_ake.settings import home_folder
 from es_ake.vocabulary.build import build_vocabulary
 from scripts.benchmarks.report import print_table
 from scripts.benchmarks.timing import seconds_to_exhaust
+from scripts.benchmarks.unseen import GROUPS
 from scripts.keyword_sets import read_set
-from scripts.models.topics.dump import USUAL_SIZE, commonest_tags, facet_name
+from scripts.models.topics.dump import USUAL_SIZE, commonest_tags
 
-UNSEEN = [
-    "blog-18f", "docs-business-central", "magazine-free-software", "news-politics", "press-releases",
-    "qa-small-sites", "recipes", "talks-ted",
-]  # fmt: skip
 ANNIF_PROJECT = "[{0}]\nname = {0}\nlanguage = en\nbackend = {0}\nanalyzer = snowball(english)\nvocab = own\n"
 ANNIF_THRESHOLDS = [step / 50 for step in range(40)]
 ROUNDS = 7
@@ -165,7 +163,7 @@ def main() -> None:
     parser.add_argument("--annif", type=Path)
     parser.add_argument("--train", nargs="+", metavar="NAME", help="These training collections, for trying designs.")
     arguments = parser.parse_args()
-    collections = (arguments.train, "train") if arguments.train else (UNSEEN, "unseen")
+    collections = (arguments.train, "train") if arguments.train else (GROUPS["English"], "unseen")
     if arguments.measure == "untaught":
         untaught(arguments.data, *collections)
     elif arguments.measure == "taught":

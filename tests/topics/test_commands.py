@@ -44,7 +44,7 @@ def test_a_draft_reads_back_unchanged(es_ake, tmp_path, monkeypatch):
 
 def test_a_draft_has_synonyms_and_broader_topics_and_nothing_that_a_spreadsheet_would_change():
     subjects = ["Coffee", "Iced coffee", "Life cycle assessment (LCA)", "Tea", "March 2020", "Chess", "Granite"]
-    places = "Leeds Oslo Lima Cairo Perth Quito".split()
+    places = "Leeds Oslo Lima Cairo Perth Quito Lagos Delhi Turin".split()
     documents = [
         [subject, f"{subject} is what {place} talks about." + " LCA helps, and LCA is cheap." * ("LCA" in subject)]
         for subject in subjects
@@ -79,7 +79,7 @@ def test_an_index_is_filtered_and_counted_by_topic(es_ake, home, cluster, indice
     farming = sum(bool(own & {"Farming", "Crops", "Cereals", "Soil", "Water", "Livestock"}) for own in topics)
     crops = sum(bool(own & {"Crops", "Cereals"}) for own in topics)
     assert farming >= crops > 0
-    [action] = enrich_actions(cluster, index, [{"_source": {"title": "Wheat", "text": "Wheat and barley."}}])
+    [action] = enrich_actions(cluster, [{"_source": {"title": "Wheat", "text": "Wheat and barley."}}], index)
     assert action["_source"]["ake_topics"][0] == "Cereals"
     assert {"Crops", "Farming"} <= {*action["_source"]["ake_all_topics"]}
     [facet] = es_ake("facets", index, "--by", "topics", "--json").lines

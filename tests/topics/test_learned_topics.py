@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from es_ake import Extractor, Profile, RefusedError, learn
-from es_ake.training.topics.thresholds import NEVER, Scored, choose_thresholds, measure
+from es_ake.training.implied import NEVER
+from es_ake.training.topics.thresholds import Scored, choose_thresholds, measure
 from es_ake.vocabulary.build import build_vocabulary
 
 SHELVES = {

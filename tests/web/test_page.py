@@ -70,9 +70,9 @@ def test_by_keyboard_alone(page):
     shows(page, "2 documents")
     page.keyboard.press("Tab")
     page.keyboard.press("Enter")
-    expect(page.locator("#filters a")).to_have_text(["neural networks", "computer science", "Clear all"])
-    shows(page, "2 documents")
-    expect(page.get_by_role("link", name="computer science 2")).to_be_focused()
+    expect(page.locator("#filters a")).to_have_text(["Mars", "neural networks", "Clear all"])
+    shows(page, "1 document")
+    expect(page.get_by_role("link", name="Mars 1")).to_be_focused()
     page.keyboard.type("/mars\n")
     shows(page, "1 document")
 

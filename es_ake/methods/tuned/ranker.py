@@ -82,7 +82,8 @@ class TunedRanker:
             return self._default.rank(batch, match, explain)
         pool, inputs, odds, default = self.assess(batch, match, explain)
         outputs = evaluate(self._layers, inputs)
-        kept, scores = _worth_keeping(pool.candidates, pool.bounds, outputs, odds, default.scores, self._places)
+        limits = self._places, self._tag_model.implied_threshold
+        kept, scores = _worth_keeping(pool.candidates, pool.bounds, outputs, odds, default.scores, *limits)
         shortlist, explanation = pool.table(kept), None
         shortlist.matches = match(shortlist)
         # Masks do not reach a tag that is implied.
@@ -136,9 +137,9 @@ def _assess(
 
 @kernel
 def _worth_keeping(
-    candidates: Array, bounds: Array, outputs: Array, odds: Array, default_scores: Array, places: int
+    candidates: Array, bounds: Array, outputs: Array, odds: Array, default_scores: Array, places: int, implied: float
 ) -> tuple[Array, Array]:
-    """The positions of each text's best candidates, in order, and their scores."""
+    """The positions of each text's best candidates, in order, and their scores. `implied` is a threshold."""
     scores = probabilities(logits(outputs, odds))
     is_kept = np.empty(len(scores), np.bool_)
     for text in range(len(bounds) - 1):
@@ -148,7 +149,8 @@ def _worth_keeping(
         for place in range(first, end):
             row = candidates[place].row
             if row == NONE:
-                is_kept[place] = scores[place] >= max(_MIN_ADDED, _MIN_SHARE_OF_BEST * best)
+                least = implied if candidates[place].found == NONE else 0.0
+                is_kept[place] = scores[place] >= max(least, _MIN_ADDED, _MIN_SHARE_OF_BEST * best)
             else:
                 # What the default would keep stays, so that a text unlike the tagged ones still gets keywords.
                 is_kept[place] = max(scores[place], default_scores[row]) >= _MIN_SHORTLISTED

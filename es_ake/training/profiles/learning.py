@@ -70,15 +70,16 @@ def learn(
     extractor = Extractor(home=home, **settings)
     thesaurus = topic_thesaurus(given.topics, home) if tags is not None else None
 
-    sample, tagged = Sample(), Sample()
+    sample, tagged, has_tags = Sample(), Sample(), False
     for document, own in zip(documents, repeat(()) if tags is None else tags, strict=tags is not None):
         if 0 < size_of(document) <= given.max_chars:
             labelled = Labelled(document, _tidy(own or ()))
             sample.offer(labelled)
+            has_tags |= bool(own)
             if labelled.keywords:
                 tagged.offer(labelled)
     texts = [labelled.document for labelled in sample.shuffled()]
-    if tags is not None and len(texts) >= MIN_DOCUMENTS and not tagged.shuffled():
+    if tags is not None and len(texts) >= MIN_DOCUMENTS and not has_tags:
         log.warning("No document has a tag, so only the text is learned from.")
         tags = None
     plain = learn_profile(texts, extractor, MIN_DOCUMENTS if tags is None else 1)

@@ -10,6 +10,7 @@ import numpy as np
 
 from es_ake.candidates.table import Candidates
 from es_ake.errors import RefusedError
+from es_ake.evaluation import stemmed
 from es_ake.extractor import Extractor
 from es_ake.methods.default.model import GENERATION, model_for, shipped_models
 from es_ake.methods.tuned.features import INPUTS
@@ -19,7 +20,9 @@ from es_ake.numeric.mlp import Layers
 from es_ake.profile import Profile
 from es_ake.profile.tag_model import Associations, CandidateCounts, TagModel, TunedNetwork
 from es_ake.profile.tags import tag_arrays
+from es_ake.results import Keyword
 from es_ake.training.examples import Labelled, labels_of, split_examples
+from es_ake.training.implied import LOWEST, NEVER, implied_threshold
 from es_ake.training.optimise import Example, TrainConfig, fit, random_layers
 from es_ake.training.profiles.counting import (
     Observed,
@@ -83,17 +86,22 @@ class ProfileTrainer:
                 rounds.append((fold, tags, tag_model._replace(network=network)))
                 held_out += fold
 
-        def tuned(blend: Blend) -> Iterator[list[str]]:
-            for fold, tags, tag_model in rounds:
-                yield from self._keywords(fold, self._profile(tags, blend.of(tag_model)))
-
-        default = self._keywords(held_out, self._plain)
         wanted = [document.keywords for document in held_out]
+        thresholds: dict[Blend, float] = {}
+
+        def tuned(blend: Blend) -> list[list[str]]:
+            profiles = ((fold, self._profile(tags, blend.of(tag_model))) for fold, tags, tag_model in rounds)
+            found = [own for fold, profile in profiles for own in self._keywords(fold, profile)]
+            least = thresholds[blend] = _implied_threshold(found, wanted)
+            return [[each.text for each in own if not each.implied or each.score >= least] for own in found]
+
+        default = [[keyword.text for keyword in own] for own in self._keywords(held_out, self._plain)]
         blend, validation = choose_blend(wanted, default, tuned, self._blank.nesting_cost)
         if blend is None:
             return None, validation
         network = _fit([example for own in examples for example in own])
-        return blend.of(self._count(numbers)[1]._replace(network=network)), validation
+        least, tag_model = thresholds[blend], blend.of(self._count(numbers)[1]._replace(network=network))
+        return tag_model._replace(implies=self._implies and least != NEVER, implied_threshold=least), validation
 
     def _count(self, numbers: Sequence[int]) -> tuple[dict[str, int], TagModel]:
         """The tags and counts of some documents."""
@@ -127,9 +135,15 @@ class ProfileTrainer:
     def _profile(self, tags: dict[str, int], tag_model: TagModel) -> Profile:
         return Profile(self._plain.arrays | tag_arrays(tags) | tag_model.arrays())
 
-    def _keywords(self, documents: Sequence[Labelled], profile: Profile) -> list[list[str]]:
+    def _keywords(self, documents: Sequence[Labelled], profile: Profile) -> list[list[Keyword]]:
         results = self._extractor_with(profile).extract_many(labelled.document for labelled in documents)
-        return [[keyword.text for keyword in result.keywords] for result in results]
+        return [result.keywords for result in results]
+
+
+def _implied_threshold(found: Sequence[Sequence[Keyword]], wanted: Sequence[Sequence[str]]) -> float:
+    implied = [(each, tags) for own, tags in zip(found, wanted, strict=True) for each in own if each.implied]
+    is_right = [stemmed(keyword.text) in map(stemmed, tags) for keyword, tags in implied]
+    return implied_threshold(np.array([keyword.score for keyword, _ in implied]), np.array(is_right, np.bool_))
 
 
 def _blank_model(language: str) -> TagModel:
@@ -140,7 +154,7 @@ def _blank_model(language: str) -> TagModel:
     network = TunedNetwork(INPUTS, np.zeros(len(INPUTS), np.float32), _first_layers())
     selection = model_for(language, shipped_models(GENERATION)).description.selection
     rules = False, selection.drops_fragments, selection.nesting_cost
-    return TagModel(language, GENERATION, *rules, nothing, nothing, associations, network)
+    return TagModel(language, GENERATION, *rules, nothing, nothing, associations, network, LOWEST)
 
 
 def _first_layers() -> Layers:

@@ -25,9 +25,10 @@ from es_ake.topics.index import TopicIndex
 from es_ake.topics.model import DEFAULT_THRESHOLD, GENERATION
 from es_ake.topics.topic_list import TopicList, repeated_tags
 from es_ake.training.examples import Labelled
+from es_ake.training.implied import NEVER
 from es_ake.training.profiles.counting import count_tags, tag_hashes
 from es_ake.training.topics.classifier import fit_classifier
-from es_ake.training.topics.thresholds import NEVER, Quality, Scored, choose_thresholds, measure
+from es_ake.training.topics.thresholds import Quality, Scored, choose_thresholds, measure
 from es_ake.vocabulary import Vocabulary
 
 _FOLDS = 5

@@ -11,14 +11,14 @@ from typing import NamedTuple
 import numpy as np
 
 from es_ake import Extractor
-from es_ake.evaluation import stemmed
+from es_ake.evaluation import facet_name
 from es_ake.text.keys import term_key
 from es_ake.text.languages import language_for
 from es_ake.topics.evidence import Texts, gather_evidence
 from es_ake.topics.index import TopicIndex
 from es_ake.topics.topic_list import TopicList
 from es_ake.training.optimise import Example
-from scripts.keyword_sets import read_set
+from scripts.keyword_sets import read_training_set
 
 DOCUMENTS = 1500
 USUAL_SIZE = 200
@@ -35,10 +35,6 @@ class Dump(NamedTuple):
     """The tags that are in the list, or for a thesaurus all of them."""
 
 
-def facet_name(tag: str) -> str:
-    return stemmed(tag.replace("-", " ").replace("_", " "))
-
-
 def commonest_tags(documents: list[dict], most: int, least_uses: int) -> list[str]:
     """A collection's own list of topics."""
     counts = Counter(name for document in documents for name in sorted(set(map(facet_name, document["keywords"]))))
@@ -50,9 +46,8 @@ def dumps_of(data: Path, cache: Path, name: str, thesaurus: str | None = None) -
     """A set's dumps, by their kind of list. They are kept in `cache`."""
     path = cache / f"{name}-{thesaurus}.pickle"
     if not path.exists():
-        kind = "collections" if (data / "collections" / "train" / f"{name}.jsonl.xz").exists() else "keywords"
         cache.mkdir(exist_ok=True)
-        path.write_bytes(pickle.dumps(dict(_dumps(read_set(data / kind, "train", name), thesaurus))))
+        path.write_bytes(pickle.dumps(dict(_dumps(read_training_set(data, name), thesaurus))))
     return pickle.loads(path.read_bytes())
 
 
