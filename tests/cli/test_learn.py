@@ -24,7 +24,9 @@ def test_a_profile_from_a_file_is_used_by_extract(es_ake, tagged):
     [report] = es_ake("learn", tagged, *FIELDS, "--tags", "tags", "--output", "p", "--json").lines
     assert report["f1_after"] > report["f1_before"]
     assert (report["documents"], report["tuned"], report["implies_tags"]) == (60, True, True)
-    line = es_ake("extract", tagged, "--profile", "p", "--json").lines[0]
+    assert min(report["topic_precision"], report["topic_recall"], report["implied_precision"]) > 50
+    line = es_ake("extract", tagged, "--profile", "p", "--topics", "tags", "--json").lines[0]
+    assert "Agronomy & Husbandry" in [topic["label"] for topic in line["topics"]]
     assert [keyword["text"] for keyword in line["keywords"] if keyword.get("implied")] == ["Agronomy & Husbandry"]
     for flags in ([], ["--csv"], ["--explain"]):
         assert "husbandry" in es_ake("extract", tagged, "--profile", "p", *flags).out.lower()

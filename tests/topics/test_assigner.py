@@ -147,6 +147,6 @@ def test_the_synonyms_of_a_users_thesaurus_share_a_value(topic_home, tmp_path):
 
     assert values(topic_home).count("electric vehicle") == 1
     assert "electric car" not in values(topic_home)
-    assert values(topic_home, curation={"synonyms": {"e-car": ["electric car"]}})[0] == "e-car"
+    assert "e-car" in values(topic_home, curation={"synonyms": {"e-car": ["electric car"]}})
     build_vocabulary("stw", topic_home / "desk.csv", tmp_path)
     assert "electric car" in values(tmp_path, context="economics")

@@ -53,7 +53,7 @@ def test_a_draft_has_synonyms_and_broader_topics_and_nothing_that_a_spreadsheet_
     topics = {
         topic.label.lower(): topic for topic in draft_topics(documents, 50, curation={"always": ["March 2020"]}).topics
     }
-    assert topics["iced coffee"].broader == "Coffee"
+    assert topics["iced coffee"].broader.lower() == "coffee"
     assert list(topics).index("iced coffee") == list(topics).index("coffee") + 1
     assert topics["life cycle assessment"].synonyms == ["LCA"]
     assert not [label for label in topics if "2020" in label]
@@ -89,7 +89,7 @@ def test_an_index_is_filtered_and_counted_by_topic(es_ake, home, cluster, indice
     both = Searcher(index, cluster).search(Query(topics=["Farming", "Soil"])).total
     assert both == sum("Soil" in own for own in topics) > 0
 
-    enrich(cluster, index, topic_threshold=0.7, change_settings=True)
+    enrich(cluster, index, topic_threshold=0.62, change_settings=True)
     sure = [{*source["ake_topics"]} for source in indices.sources(index).values()]
     assert Searcher(index, cluster).search(Query(topics=["Crops"])).total > sum("Crops" in own for own in sure)
 

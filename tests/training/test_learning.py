@@ -112,13 +112,21 @@ def test_random_tags_show_no_gain_from_being_memorised():
     assert learn(DOCUMENTS, tags).after < 3
 
 
+def test_a_tag_that_is_seldom_right_is_not_implied():
+    tags = [[*own[1:], *["Featured"] * (number % 4 == 0)] for number, own in enumerate(TAGS)]
+    learned = learn(DOCUMENTS, tags)
+    assert learned.after > learned.before
+    results = Extractor(profile=learned.profile).extract_many(DOCUMENTS)
+    assert not any(keyword.implied for result in results for keyword in result.keywords)
+
+
 def test_tags_taken_from_the_text_are_never_implied():
     profile = learn(DOCUMENTS, [[" ".join(text.split()[-2:]).strip(".")] for _, text in DOCUMENTS]).profile
     assert not profile.tag_model.implies
 
 
 def test_a_synonym_implies_its_preferred_label_even_if_that_was_never_a_tag(tmp_path):
-    names = ["".join(pieces) for pieces in product(["bor", "dal", "fen", "gur", "hal", "jor"], "aeiou", "k")] * 2
+    names = ["".join(pieces) for pieces in product(["bor", "dal", "fen", "gur", "hal", "jor"], "aeiou", "kt")]
     terms = tmp_path / "terms.csv"
     terms.write_text("label,synonyms\n" + "".join(f"Order {name}ales,{name} weed\n" for name in {*names, "zim"}))
     build_vocabulary("weeds", terms, tmp_path)
