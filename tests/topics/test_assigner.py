@@ -83,7 +83,7 @@ def test_topics_and_keywords_do_not_depend_on_each_other(topic_home):
         return list(Extractor(home=topic_home, **settings).extract_many(DOCUMENTS[:10]))
 
     usual = results(topics="subjects")
-    other = results(topics="subjects", method="textrank", top=2, vocabularies=[], curation={"blocked": ["wheat"]})
+    other = results(topics="subjects", method="textrank", top=2, vocabularies=[], curation={"blocked": ["maize"]})
     assert [result.topics for result in usual] == [result.topics for result in other]
     assert [result.keywords for result in usual] == [result.keywords for result in results()]
 

@@ -10,6 +10,7 @@ from es_ake.worker.enricher import fingerprint
 from tests.tagged import DOCUMENTS_FILE, RECORDS
 
 FIELDS = ["--field", "title", "--field", "text"]
+FARMING = {"Farming", "Crops", "Wheat", "Maize", "Soil", "Drought", "Irrigation", "Livestock"}
 
 
 def test_extract_prints_topics_only_when_asked(es_ake, home):
@@ -76,11 +77,10 @@ def test_an_index_is_filtered_and_counted_by_topic(es_ake, home, cluster, indice
 
     assert es_ake("enrich", index, "--topics", "subjects", "--change-settings", "--workers", "1").status == 0
     topics = [{*source["ake_topics"]} for source in indices.sources(index).values()]
-    farming = sum(bool(own & {"Farming", "Crops", "Cereals", "Soil", "Water", "Livestock"}) for own in topics)
-    crops = sum(bool(own & {"Crops", "Cereals"}) for own in topics)
-    assert farming >= crops > 0
+    farming = sum(bool(own & FARMING) for own in topics)
+    assert farming > 5
     [action] = enrich_actions(cluster, [{"_source": {"title": "Wheat", "text": "Wheat and barley."}}], index)
-    assert action["_source"]["ake_topics"][0] == "Cereals"
+    assert action["_source"]["ake_topics"][0] == "Wheat"
     assert {"Crops", "Farming"} <= {*action["_source"]["ake_all_topics"]}
     [facet] = es_ake("facets", index, "--by", "topics", "--json").lines
     assert {bucket["value"]: bucket["count"] for bucket in facet["buckets"]}["Farming"] == farming
@@ -89,7 +89,7 @@ def test_an_index_is_filtered_and_counted_by_topic(es_ake, home, cluster, indice
     both = Searcher(index, cluster).search(Query(topics=["Farming", "Soil"])).total
     assert both == sum("Soil" in own for own in topics) > 0
 
-    enrich(cluster, index, topic_threshold=0.62, change_settings=True)
+    enrich(cluster, index, topic_threshold=0.55, change_settings=True)
     sure = [{*source["ake_topics"]} for source in indices.sources(index).values()]
     assert Searcher(index, cluster).search(Query(topics=["Crops"])).total > sum("Crops" in own for own in sure)
 
