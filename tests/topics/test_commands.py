@@ -91,7 +91,8 @@ def test_an_index_is_filtered_and_counted_by_topic(es_ake, home, cluster, indice
 
     enrich(cluster, index, topic_threshold=0.55, change_settings=True)
     sure = [{*source["ake_topics"]} for source in indices.sources(index).values()]
-    assert Searcher(index, cluster).search(Query(topics=["Crops"])).total > sum("Crops" in own for own in sure)
+    under_farming = Searcher(index, cluster).search(Query(topics=["Farming"])).total
+    assert under_farming == sum(bool(own & FARMING) for own in sure) > sum("Farming" in own for own in sure)
 
     assert es_ake("enrich", index, "--topics", "", "--change-settings", "--workers", "1").status == 0
     assert not any(source.get("ake_topics") for source in indices.sources(index).values())

@@ -127,6 +127,7 @@ def test_tags_taken_from_the_text_are_never_implied():
 
 def test_a_synonym_implies_its_preferred_label_even_if_that_was_never_a_tag(tmp_path):
     names = ["".join(pieces) for pieces in product(["bor", "dal", "fen", "gur", "hal", "jor"], "aeiou", "kt")]
+    names = names[:48] + names[:12]  # Those that come once show that a tag can be right without being known.
     terms = tmp_path / "terms.csv"
     terms.write_text("label,synonyms\n" + "".join(f"Order {name}ales,{name} weed\n" for name in {*names, "zim"}))
     build_vocabulary("weeds", terms, tmp_path)

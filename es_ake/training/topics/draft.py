@@ -84,12 +84,11 @@ def draft_topics(
     texts = [labelled.document for labelled in sample.shuffled()]
     extractor = Extractor(home=home, profile=learn_profile(texts, extractor), **settings)
     results = list(extractor.extract_many(texts))
-    language = max(
-        languages := Counter(result.language or "" for result in results), key=languages.__getitem__, default=""
-    )
+    languages = Counter(result.language for result in results if result.language)
+    language = max(languages, key=languages.__getitem__, default="en")
 
     valuer = extractor.profile.valuer if extractor.profile else Valuer
-    aliases = valuer(language, synonyms=extractor.settings.curation.synonyms).aliases() if results else ()
+    aliases = valuer(language, synonyms=extractor.settings.curation.synonyms).aliases()
     groups = _merged(_by_value(results, language, aliases), language)
     most = max(_LARGEST_SHARE * len(texts), 2 * _MIN_DOCUMENTS)
     groups = [group for group in groups if _MIN_DOCUMENTS <= len(group.documents) <= most]
@@ -182,9 +181,8 @@ def _parents(groups: Sequence[_Group], extractor: Extractor, language: str) -> d
     for number, (group, key) in enumerate(zip(groups, keys, strict=True)):
         # The head of an English phrase is at its end, unless the phrase is a name. Elsewhere it may be at either end.
         has_head = language == "en" and group.label.split()[-1].islower() and "of" not in key
-        found = [
-            by_key[head] for head in (tuple(key[start:]) for start in range(1, len(key))) if has_head and head in by_key
-        ]
+        heads = [tuple(key[start:]) for start in range(1, len(key))] if has_head else []
+        found = [by_key[head] for head in heads if head in by_key]
         # A thesaurus may mean another sense of a word, so the collection has to agree with it.
         above = [each for concept, _ in group.concepts.most_common(1) for each in extractor.broader(concept)]
         names = [tuple(term_key(concept.label, language).split(" ")) for concept in above[:_NEAREST_BROADER]]

@@ -23,7 +23,7 @@ from es_ake.topics.correction import INPUTS, Correction, is_implied
 from es_ake.topics.evidence import Evidence, Texts, gather_evidence
 from es_ake.topics.index import TopicIndex
 from es_ake.topics.model import DEFAULT_THRESHOLD, GENERATION
-from es_ake.topics.topic_list import TopicList, repeated_tags
+from es_ake.topics.topic_list import OWN_TAGS, TopicList, repeated_tags
 from es_ake.training.examples import Labelled
 from es_ake.training.implied import NEVER
 from es_ake.training.profiles.counting import count_tags, tag_hashes
@@ -86,7 +86,10 @@ def learn_topics(
     ]
     whole = _under(parts, TopicList.of_thesaurus(thesaurus), thesaurus) if thesaurus else None
     if thesaurus and whole and (whole.counts[:, :, TAGGED].sum(axis=1) > 0).sum() < _FOLDS:
-        raise RefusedError(f"Hardly any of the tags are labels or ids of {thesaurus.name}. Is it the right list?")
+        raise RefusedError(
+            f"Hardly any of the tags are labels or ids of {thesaurus.name}. "
+            f"Name the list that they come from, or pass --topics {OWN_TAGS} to learn them as they are."
+        )
 
     def listed_without(fold: int) -> _Listed | None:
         # A list of tags must not know those of the documents that are held out.
