@@ -4,7 +4,7 @@ import signal
 import pytest
 from distributed import Client, LocalCluster
 
-from es_ake import RefusedError, connect, enrich
+from es_ake import RefusedError, connect, enrich, learn
 from es_ake.vocabulary.build import build_vocabulary
 from es_ake.worker.report import Monitor
 from tests.worker.support import documents, matches, wrong_documents
@@ -57,3 +57,14 @@ def test_credentials_do_not_cross_an_open_network(indices, proxy, dask, monkeypa
     index = indices.create(documents(2))
     with pytest.raises(RefusedError, match="not sent to Dask unencrypted"):
         enrich(connect(proxy.url, api_key="secret"), index, TEXT, scheduler=dask.scheduler.address)
+
+
+@pytest.mark.parametrize("topics", ["power", "tags"])
+def test_topics_are_assigned_from_a_shipped_list_or_a_profile(cluster, indices, dask, tmp_path, topics):
+    (tmp_path / "terms.txt").write_text("Solar panels\n")
+    build_vocabulary("power", tmp_path / "terms.txt", tmp_path)
+    texts = [f"Solar panels\n\nStreet {number} has solar panels on {number + 2} roofs." for number in range(30)]
+    learn(texts, [["Solar panels"]] * 30, home=tmp_path).profile.save(tmp_path / "p")
+    index, settings = indices.create([{"text": text} for text in texts]), {"home": tmp_path, "vocabularies": []}
+    enrich(cluster, index, "text", scheduler=dask.scheduler.address, topics=topics, profile=tmp_path / "p", **settings)
+    assert [source["ake_topics"] for source in indices.sources(index).values()] == [["Solar panels"]] * 30

@@ -90,15 +90,15 @@ class DaskPool(Pool):
 
     def _ship(self, key: str, task: Task) -> None:
         job, home = replace(task.job, profile=None), home_folder(task.home)
+        if "topics" not in job.checksums:  # Topics that are a profile's tags have no file to ship.
+            job = replace(job, extract=job.extract | {"topics": None})
         extractor = local_extractor(job, task.home, Profiles(State(task.cluster)).read)
         files = {str(file.relative_to(home)): file.read_bytes() for file in extractor.files()}
         folder = f"es-ake-{uuid.uuid4().hex}"
         try:
             self._client.register_plugin(VocabularyShipment(folder, files), name=folder)
             self._folders[key] = folder
-            # Topics that are a profile's tags have no file, and the profile is not there yet.
-            extract = job.extract if "topics" in job.checksums else job.extract | {"topics": None}
-            by_worker = self._client.run(_checksums, extract, folder)
+            by_worker = self._client.run(_checksums, job.extract, folder)
         except AkeError:
             raise
         except Exception as error:
