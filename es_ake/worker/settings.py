@@ -30,7 +30,7 @@ class OutputSettings(Settings, frozen=True):
     """The topics, and every broader one. Both fields are written only where topics are assigned."""
 
     def __post_init__(self) -> None:
-        self._check(list(self.names({}).values()))
+        self._check(list(self.names().values()))
 
     def _check(self, names: list[str]) -> None:
         chosen = msgspec.structs.astuple(self)
@@ -40,11 +40,11 @@ class OutputSettings(Settings, frozen=True):
             if names.count(name) > 1 or any(other.startswith(f"{name}.") for other in names):
                 raise ValueError(f"two output fields have the same name, {name!r}")
 
-    def names(self, extract: Mapping[str, Any]) -> dict[str, str]:
+    def names(self, extract: Mapping[str, Any] | None = None) -> dict[str, str]:
         """The name of each field that is written with these extractor settings, by role."""
         chosen = msgspec.structs.asdict(self)
         names = {role: f"ake_{role}" if name is True else name for role, name in chosen.items() if name}
-        if not extract.get("topics"):
+        if not (extract and extract.get("topics")):
             return {role: name for role, name in names.items() if role not in ("topics", "all_topics")}
         try:
             self._check(list(names.values()))
