@@ -1,7 +1,7 @@
 """Turning chosen rows into Keyword objects, which only the winners are worth."""
 
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Container, Sequence
+from functools import cache, lru_cache
 from itertools import pairwise
 
 import numpy as np
@@ -11,18 +11,26 @@ from es_ake.candidates.wordings import spelt, value_spans, with_base_forms
 from es_ake.methods.base import Ranking
 from es_ake.numeric.jit import Array
 from es_ake.pipeline.plain_rows import PlainRows
-from es_ake.results import Keyword
+from es_ake.results import Concept, Keyword
 from es_ake.text.clean import Cleaned
 from es_ake.text.languages import CASE_LANGUAGES, CLITIC_LANGUAGES, normaliser_for
 from es_ake.text.values import Valuer
 from es_ake.vocabulary import Vocabulary
+from es_ake.vocabulary.catalog import is_built_in
+from es_ake.vocabulary.labels import phrasings
+
+_REMEMBERED = 1 << 15
 
 
 class KeywordMaker:
     """Gives rows their wording, value, offsets and concept."""
 
-    def __init__(self, thesauri: Sequence[Vocabulary]) -> None:
-        self._thesauri = thesauri
+    def __init__(self, thesauri: Sequence[Vocabulary], curated: Container[str] = ()) -> None:
+        """`curated` are the values that the user's synonyms give, which come before those of a thesaurus."""
+        self._thesauri, self._curated = thesauri, curated
+        # A publisher's entry terms include narrower and related things, so only a user's own synonyms are merged.
+        self._own = {found.name: found for found in thesauri if not is_built_in(found.name, found.language)}
+        self._shared_value = lru_cache(_REMEMBERED)(self._value_of_synonyms)
         self._plain_rows = cache(lambda valuer: PlainRows(valuer.exceptions()))
 
     def make(
@@ -42,6 +50,9 @@ class KeywordMaker:
         keywords = list(map(Keyword, wordings, values, scores.tolist(), starts, ends, concepts))
         for keyword in keywords if None in starts else ():
             keyword.implied = keyword.start is None
+        for keyword in keywords if self._own else ():
+            if keyword.concept and keyword.concept.vocabulary in self._own and keyword.value not in self._curated:
+                keyword.value = self._shared_value(keyword.concept, valuer) or keyword.value
         if (language := ranking.shortlist.batch.language.code) in CLITIC_LANGUAGES:
             _trim(keywords, language)
 
@@ -58,6 +69,13 @@ class KeywordMaker:
                     if keyword.start is not None and keyword.end is not None:
                         keyword.start, keyword.end = source.original_span(keyword.start, keyword.end)
         return by_text
+
+    def _value_of_synonyms(self, concept: Concept, valuer: Valuer) -> str | None:
+        """That of the concept's preferred label, if it has other labels."""
+        thesaurus = self._own[concept.vocabulary]
+        if thesaurus.number_of(concept.id) not in thesaurus.with_synonyms:
+            return None
+        return valuer.values([phrasings(concept.label)[-1]], [False])[0]
 
     def _values(self, shortlist: Candidates, rows: Array, valuer: Valuer) -> list[str]:
         batch, phrases, members = shortlist.batch, shortlist.phrases, shortlist.members[rows]

@@ -19,6 +19,7 @@ from es_ake.profile.frequencies import Frequencies
 from es_ake.profile.statistics import read_statistics
 from es_ake.profile.tag_model import TagModel
 from es_ake.profile.tags import read_tags
+from es_ake.profile.topic_model import TopicModel
 from es_ake.text.batch import Batch
 from es_ake.text.keys import check_key_version
 from es_ake.text.spellings import LARGEST_PROFILE, read_spellings
@@ -48,6 +49,7 @@ class Profile:
         """The learned tags in their usual spellings, commonest first, and how many documents had each."""
         self.tag_model = TagModel.read(arrays, len(self.tags)) if self.tags and "habit_language" in arrays else None
         """None unless learning from tags helped."""
+        self.topic_model = TopicModel.read(arrays) if "topic_names" in arrays else None
 
     @classmethod
     def from_bytes(cls, data: bytes, name: str = "The profile") -> Self:

@@ -33,9 +33,11 @@ class Query(Struct, frozen=True):
     keywords: Sequence[str] = ()
     contexts: Sequence[str] = ()
     concepts: Sequence[str] = ()
+    topics: Sequence[str] = ()
+    """A document passes with the topic itself, or with any narrower one."""
 
     def __post_init__(self) -> None:
-        filters = self.keywords, self.contexts, self.concepts
+        filters = self.keywords, self.contexts, self.concepts, self.topics
         if any(isinstance(values, str) for values in filters):
             raise QueryError('Filters are lists, as in keywords=["solar power"].')
         if len(self.text) > LONGEST_TEXT or sum(map(len, filters)) > MOST_FILTERS:
@@ -49,7 +51,12 @@ def sendable(text: str) -> str:
 
 def as_dsl(query: Query, layout: Layout, text_values: Sequence[str]) -> dict[str, Any]:
     """The DSL of a query whose filters are exact values. `text_values` are the keywords that its text may stand for."""
-    by_role = {"keywords": query.keywords, "context": query.contexts, "concepts": query.concepts}
+    by_role = {
+        "keywords": query.keywords,
+        "context": query.contexts,
+        "concepts": query.concepts,
+        "topics": query.topics,
+    }
     filters = [{"term": {layout.field(role): value}} for role, values in by_role.items() for value in values]
     must = _text_dsl(query.text, text_values, layout) if query.text else {"match_all": {}}
     return {"bool": {"must": must, "filter": filters}}
@@ -71,6 +78,11 @@ def _text_dsl(text: str, values: Sequence[str], layout: Layout) -> dict[str, Any
         match = {"bool": {"must": words, "filter": phrases}}
         ways.append({"nested": {"path": path, "query": match, "ignore_unmapped": True}} if path else match)
     return {"bool": {"should": ways}}
+
+
+def label_pattern(label: str) -> str | None:
+    """A Lucene regular expression for a value in any case, spacing and added accents, unless it is too long."""
+    return "".join(map(_character_pattern, label)) if 0 < len(label) <= _LONGEST_PREFIX else None
 
 
 def prefix_pattern(prefix: str) -> str:

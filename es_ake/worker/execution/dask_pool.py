@@ -90,6 +90,8 @@ class DaskPool(Pool):
 
     def _ship(self, key: str, task: Task) -> None:
         job, home = replace(task.job, profile=None), home_folder(task.home)
+        if "topics" not in job.checksums:  # Topics that are a profile's tags have no file to ship.
+            job = replace(job, extract=job.extract | {"topics": None})
         extractor = local_extractor(job, task.home, Profiles(State(task.cluster)).read)
         files = {str(file.relative_to(home)): file.read_bytes() for file in extractor.files()}
         folder = f"es-ake-{uuid.uuid4().hex}"
