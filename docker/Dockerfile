@@ -21,10 +21,9 @@ ENV PATH=/opt/es-ake/bin:$PATH \
     NUMBA_CPU_NAME=$CPU \
     NUMBA_CPU_FEATURES=""
 COPY --from=build /opt/es-ake /opt/es-ake
-COPY docker/compile_kernels.py /opt/es-ake/
 RUN useradd --uid 10001 --create-home es-ake && install --directory --owner es-ake /data /var/cache/es-ake
 USER 10001
-RUN python /opt/es-ake/compile_kernels.py
+RUN es-ake compile
 VOLUME /data
 ENTRYPOINT ["es-ake"]
 CMD ["--help"]

@@ -10,7 +10,7 @@ BASE = "errors processes results grouping numeric settings files"
 ENGINE = "text candidates vocabulary context profile methods pipeline topics extractor batches rescoring"
 # A part may import those that stand before it in one of these lines, and no others.
 ORDERS = [
-    f"{BASE} {ENGINE} evaluation facet_evaluation training worker cli",
+    f"{BASE} {ENGINE} evaluation facet_evaluation training compiling worker cli",
     "errors settings cluster worker cli __main__",
     "cluster search web cli",
     f"{BASE} search web cli __main__",

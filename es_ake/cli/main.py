@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from es_ake.cli import context, enrich, evaluate, extract, index, learn, search, serve, topics, vocab
+from es_ake.cli import compile, context, enrich, evaluate, extract, index, learn, search, serve, topics, vocab
 from es_ake.cli.output import MessageHandler, write_utf8
 from es_ake.errors import AkeError, RefusedError
 
@@ -33,6 +33,7 @@ app.add_typer(topics.app, name="topics")
 app.add_typer(context.app, name="context")
 app.command()(learn.learn)
 app.command("eval")(evaluate.evaluate)
+app.command("compile")(compile.compile_all)
 
 
 def _print_version(wanted: bool) -> None:
