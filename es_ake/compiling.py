@@ -9,8 +9,12 @@ from pathlib import Path
 
 from es_ake.extractor import Extractor
 from es_ake.methods import BUILT_IN
+from es_ake.methods.default.model import GENERATION, shipped_models
+from es_ake.methods.default.ranker import DefaultRanker
 from es_ake.profile import Profile
 from es_ake.rescoring import Rescorer
+from es_ake.training.contexts.examples import read_examples
+from es_ake.training.contexts.learning import learn_contexts
 from es_ake.training.profiles.learning import learn
 from es_ake.training.topics.draft import draft_topics
 from es_ake.vocabulary.build import build_vocabulary
@@ -18,6 +22,7 @@ from es_ake.vocabulary.build import build_vocabulary
 _SUBJECTS = ("solar panel", "wind farm", "heat pump", "crop yield")
 _OTHER_TEXTS = (
     "太阳能电池把阳光变成电。",
+    "Солнечные панели покрывают крыши. Фермеры довольны солнечными панелями.",
     "Les panneaux solaires couvrent les toits des fermes.",
     "On 3 May, um, Ursula von der Leyen paid 20 kg for machine learning (ML), see Smith et al. (2020).",
 )
@@ -32,18 +37,25 @@ def compile_kernels() -> None:
         f"{name.title()}ia sells {name}ite to {name}on.\nThe {name}er {tag} lasts. Read our weekly newsletter today."
         for name, (tag,) in zip(names, tags, strict=True)
     ]
+    with_implied = [[*own, f"subject {number % len(_SUBJECTS)}"] for number, own in enumerate(tags)]
     samples = [*texts[:3], *_OTHER_TEXTS]
     with tempfile.TemporaryDirectory() as folder, _quietly():
         home, terms = Path(folder), Path(folder, "terms.txt")
         terms.write_text("\n".join(_SUBJECTS))
         for name in ("terms", "wikipedia"):
             build_vocabulary(name, terms, home)
-        profiles = [learn(texts, own_tags, home=home).profile for own_tags in (None, tags)]
+        profiles = [learn(texts, own_tags, home=home).profile for own_tags in (None, with_implied)]
         for profile in (None, *profiles, *(Profile.from_bytes(each.to_bytes()) for each in profiles)):
-            for settings in ({}, {"topics": "terms", "curation": _CURATION, "explain": True}):
-                list(Extractor(profile=profile, home=home, **settings).extract_many(samples))  # type: ignore[arg-type]
+            curated = Extractor(profile=profile, home=home, explain=True, topics="terms", curation=_CURATION)
+            list(curated.extract_many(samples))
             for method in BUILT_IN.keys() - {"patternrank"}:  # That one would download its model.
                 list(Extractor(profile=profile, home=home, method=method).extract_many(samples))
+        # Profiles that were tuned on an earlier ranker still run it.
+        for generation in range(1, GENERATION):
+            extractor = Extractor(home=home)
+            extractor.method = DefaultRanker(extractor.settings, None, shipped_models(generation))
+            list(extractor.extract_many(samples))
+        learn_contexts(list(read_examples(zip(texts, tags, strict=True))))
         Rescorer(home=home).rescore(texts[0], [(_SUBJECTS[0], 1.0)])
         draft_topics(([text] for text in texts), len(_SUBJECTS), home=home)
 

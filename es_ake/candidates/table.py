@@ -110,7 +110,7 @@ class Candidates:
 
     @cached_property
     def _value_spans(self) -> tuple[Array, Array]:
-        return _value_spans(self.phrases.records, self.members)
+        return _value_spans(self.phrases.records, self.members.astype(np.int32, copy=False))
 
     def wordings(self, rows: Array) -> tuple[list[str], Sequence[int | None], Sequence[int | None]]:
         """These rows as their texts spell them, and where. An implied row has its label's spelling, and no place."""
