@@ -25,6 +25,7 @@ from es_ake.settings import ExtractorSettings
 from es_ake.text.batch import Batch
 from es_ake.text.clean import Cleaned
 from es_ake.text.values import Valuer
+from es_ake.topics.source import TopicSource
 
 _SPARES = 2
 
@@ -56,7 +57,9 @@ class Extractor:
         self._curator("en")  # refuses bad settings now
         valuer = self.profile.valuer if self.profile else Valuer
         self._valuer = cache(partial(valuer, synonyms=self.settings.curation.synonyms))
-        self._maker = KeywordMaker(thesauri)
+        self._maker = KeywordMaker(thesauri, self.settings.curation.synonyms)
+        self.topic_source = TopicSource(self.settings, self.profile, home) if self.settings.topics else None
+        self._topic_thesauri = list(filter(None, [self.topic_source.thesaurus] if self.topic_source else []))
 
     def extract(self, document: Document) -> Result:
         """The keywords of one document."""
@@ -81,14 +84,18 @@ class Extractor:
         checksums |= {f"vocabulary:{name}": found.checksum for name, found in self.vocabularies.items()}
         if self.settings.context == "auto":
             checksums["classifier"] = self.analyser.classifier.checksum
+        if self._topic_thesauri:
+            checksums["topics"] = self._topic_thesauri[0].checksum
         if self.profile is not None:
             checksums["profile"] = self.profile.checksum
         return checksums
 
     def files(self) -> list[Path]:
         """The files of the home folder that are in use."""
-        vocabulary_files = [file for found in self.vocabularies.values() for file in found.files]
-        return [*vocabulary_files, *self.analyser.classifier.files]
+        vocabulary_files = [
+            file for found in (*self.vocabularies.values(), *self._topic_thesauri) for file in found.files
+        ]
+        return list(dict.fromkeys([*vocabulary_files, *self.analyser.classifier.files]))
 
     def broader(self, concept: Concept) -> list[Concept]:
         """Every concept above this one in its thesaurus."""
@@ -107,14 +114,16 @@ class Extractor:
         results: dict[int, Result] = {}
         with self._lock:
             for places, cleaned, batch, contexts, match in self.analyser.analyse(documents, languages):
-                found = map(Result, self._keywords(batch, match, cleaned), contexts, repeat(batch.language.code))
+                # Topics come first, since a word that is blocked as a keyword may still be a label.
+                topics = self.topic_source.assigner.assign(batch, self._explain) if self.topic_source else repeat(())
+                keywords = self._keywords(batch, match, cleaned)
+                found = map(Result, keywords, contexts, repeat(batch.language.code), repeat(None), topics)
                 results.update(zip(places, found, strict=True))
         return [results.get(place) or self._skipped(document) for place, document in enumerate(documents)]
 
     def _skipped(self, document: Document) -> Result:
-        return Result(
-            [], skipped=f"it has {size_of(document):,} characters, and max_chars is {self.settings.max_chars:,}"
-        )
+        cause = f"it has {size_of(document):,} characters, and max_chars is {self.settings.max_chars:,}"
+        return Result([], skipped=cause, topics=[] if self.topic_source else ())
 
     def _keywords(self, batch: Batch, match: LookUp, cleaned: Sequence[Cleaned]) -> list[list[Keyword]]:
         settings, curator = self.settings, self._curator(batch.language.code)

@@ -77,6 +77,8 @@ class ExtractorSettings(Settings, frozen=True):
     vocabularies: tuple[str, ...] | None = None
     """None stands for all that are installed."""
     thesauri: dict[str, tuple[str, ...]] = {}
+    topics: str | None = None
+    topic_threshold: Annotated[float, Meta(gt=0, le=1)] | None = None
     options: dict[str, Any] = {}
     steps: Steps = Steps()
     curation: Curation = Curation()
@@ -84,6 +86,7 @@ class ExtractorSettings(Settings, frozen=True):
     def __post_init__(self) -> None:
         set_field = msgspec.structs.force_setattr
         set_field(self, "method", self.method.strip().lower())
+        set_field(self, "topics", (self.topics or "").strip().lower() or None)
         if self.vocabularies:
             set_field(self, "vocabularies", tuple(sorted({name.strip().lower() for name in self.vocabularies})))
         set_field(self, "context", context_key(self.context))

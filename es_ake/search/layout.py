@@ -66,9 +66,12 @@ class Layout(Struct, frozen=True):
         return [self.title, *self.body] if self.title else self.body
 
     def field(self, role: str) -> str:
-        """The name of one of our fields."""
+        """The name of the field to filter and count by, for one of our roles."""
+        if role == "topics" and "all_topics" in self.own:  # So that a broader topic includes its narrower ones.
+            return self.own["all_topics"]
         if role not in self.own:
             how = f"--store {role}" if role in ("concepts", "language") else f"{role} = true under [output]"
+            how = "--topics VOCABULARY" if role == "topics" else how
             raise RefusedError(f"The index has no {role} field. Run `es-ake enrich` with --change-settings and {how}.")
         return self.own[role]
 

@@ -55,6 +55,11 @@ def stored_name(name: str, language: str = "en") -> str:
     return f"{name}-{language}" if name in BUILT_IN_CONTEXTS and language != "en" else name
 
 
+def is_built_in(name: str, language: str) -> bool:
+    """Whether a stored name is that of a publisher's vocabulary."""
+    return name.removesuffix(f"-{language}") in BUILT_IN_CONTEXTS
+
+
 def vocabulary_path(home: Path, name: str) -> Path:
     """Where the vocabulary of this stored name is kept."""
     return home / "vocabularies" / f"{name}.vocab"

@@ -11,16 +11,19 @@ from typing import Any, NamedTuple
 
 from es_ake.errors import RefusedError
 from es_ake.extractor import Extractor
+from es_ake.pipeline.analysis import Analyser
 from es_ake.pipeline.reading import size_of
 from es_ake.profile import Profile
 from es_ake.profile.tags import is_usable_tag, tag_arrays
 from es_ake.results import PART_SEPARATOR, Document
 from es_ake.settings import ExtractorSettings
 from es_ake.text.keys import term_key
+from es_ake.topics.source import topic_thesaurus
 from es_ake.training.examples import Labelled
 from es_ake.training.profiles.boilerplate import MIN_DOCUMENTS
 from es_ake.training.profiles.trainer import ProfileTrainer
 from es_ake.training.profiles.untagged import learn_profile
+from es_ake.training.topics.trainer import TopicReport, learn_topics
 
 log = logging.getLogger(__name__)
 
@@ -43,6 +46,8 @@ class Learned(NamedTuple):
     before: float | None = None
     """F1@10 on the documents held out, in percent."""
     after: float | None = None
+    topics: TopicReport | None = None
+    """None where no tag was given often enough to be a topic."""
 
 
 def learn(
@@ -53,7 +58,7 @@ def learn(
     home: str | os.PathLike[str] | None = None,
     **settings: Any,
 ) -> Learned:
-    """Learn a collection's boilerplate and frequencies and, given each document's tags, its tag model.
+    """Learn a collection's boilerplate and frequencies and, given each document's tags, its tag model and topics.
 
     Without `tags`, the profile keeps what the `earlier` one learned from tags. `settings` are an Extractor's.
     """
@@ -63,8 +68,9 @@ def learn(
     settings = {name: getattr(given, name) for name in _READING_SETTINGS}
     settings["steps"] = {"thesaurus": given.steps.thesaurus, "wikipedia": given.steps.wikipedia}
     extractor = Extractor(home=home, **settings)
+    thesaurus = topic_thesaurus(given.topics, home) if tags is not None else None
 
-    sample, tagged = _Sample(), _Sample()
+    sample, tagged = Sample(), Sample()
     for document, own in zip(documents, repeat(()) if tags is None else tags, strict=tags is not None):
         if 0 < size_of(document) <= given.max_chars:
             labelled = Labelled(document, _tidy(own or ()))
@@ -72,6 +78,9 @@ def learn(
             if labelled.keywords:
                 tagged.offer(labelled)
     texts = [labelled.document for labelled in sample.shuffled()]
+    if tags is not None and len(texts) >= MIN_DOCUMENTS and not tagged.shuffled():
+        log.warning("No document has a tag, so only the text is learned from.")
+        tags = None
     plain = learn_profile(texts, extractor, MIN_DOCUMENTS if tags is None else 1)
     if plain is None:
         least = MIN_DOCUMENTS if tags is None else MIN_TAGGED
@@ -87,7 +96,10 @@ def learn(
     )
     tag_model, validation = trainer.learn()
     arrays = plain.arrays | tag_arrays(trainer.tags) | (tag_model.arrays() if tag_model else {})
-    return Learned(Profile(arrays), len(in_language), language, *validation)
+    analyser = Analyser(ExtractorSettings(language=language, context="none", max_chars=given.max_chars), plain, home)
+    topic_model, report = learn_topics(in_language, language, analyser, thesaurus) or (None, None)
+    arrays |= topic_model.arrays() if topic_model else {}
+    return Learned(Profile(arrays), len(in_language), language, *validation, report)
 
 
 def _tidy(tags: Sequence[str]) -> list[str]:
@@ -117,7 +129,7 @@ def _in_main_language(documents: Sequence[Labelled], extractor: Extractor) -> tu
     return language, own
 
 
-class _Sample:
+class Sample:
     """The distinct documents whose hashes are highest: a random sample of bounded size, whatever their order."""
 
     def __init__(self) -> None:
