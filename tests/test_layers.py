@@ -14,7 +14,7 @@ ORDERS = [
     "errors settings cluster worker cli __main__",
     "cluster search web cli",
     f"{BASE} search web cli __main__",
-    "text search",
+    "text vocabulary search",
     "errors text profile normalizing",
     "search normalizing",
     "worker.settings worker.report worker.metrics worker.enricher worker.planning worker.execution worker.commands",

@@ -7,9 +7,10 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
+from es_ake.cluster.analysers import create_analysed
 from es_ake.cluster.connection.errors import INDEX_UNAVAILABLE, IndexStoppedError, PartialResultError, RejectedError
 from es_ake.cluster.connection.transport import Cluster, name_lists, path
-from es_ake.cluster.mappings import all_fields, parents_of, shipped
+from es_ake.cluster.mappings import all_fields, parents_of
 from es_ake.errors import RefusedError
 
 _VECTOR_TYPES = frozenset({"dense_vector", "sparse_vector", "rank_vectors"})
@@ -236,7 +237,10 @@ def create_if_missing(cluster: Cluster, name: str, body: Mapping[str, Any] | Non
     if exists(cluster, name):
         return
     try:
-        cluster.request("PUT", path(name), body or shipped("index"))
+        if body:
+            cluster.request("PUT", path(name), body)
+        else:
+            create_analysed(cluster, name)
     except RejectedError as error:
         if "data stream" in str(error):
             cluster.request("PUT", path("_data_stream", name))

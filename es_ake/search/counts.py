@@ -35,14 +35,21 @@ def commonest(search: Search, field: str, size: int, include: str | list[str] | 
     shard_size = _FIRST_SHARD_SIZE + 2 * size
     while True:
         reply, found = _aggregate(search, {"terms": {**terms, "shard_size": shard_size}})
-        counts = {bucket["key"]: bucket["doc_count"] for bucket in found.get("buckets", ())}
+        counts = _counts(found)
         if _is_certain(found, size):
-            return ValueCounts(dict(list(counts.items())[:size]), _total(reply))
+            return ValueCounts(dict(list(counts.items())[:size]), total_of(reply))
         largest = _MOST_BUCKETS // reply["_shards"]["total"]
         if shard_size >= largest:
             recounted = list(_recount(search, field, list(counts)).items())
-            return ValueCounts(dict(recounted[:size]), _total(reply), exact=False)
+            return ValueCounts(dict(recounted[:size]), total_of(reply), exact=False)
         shard_size = min(shard_size * _GROWTH, largest)
+
+
+def by_year(search: Search, field: str, size: int) -> ValueCounts:
+    """The latest years of a date."""
+    years = {"field": field, "calendar_interval": "year", "format": "yyyy", "min_doc_count": 1}
+    reply, found = _aggregate(search, {"date_histogram": years})
+    return ValueCounts(dict(list(_counts(found).items())[::-1][:size]), total_of(reply))
 
 
 def most_typical(search: Search, field: str, size: int, without: Sequence[str]) -> ValueCounts:
@@ -50,11 +57,11 @@ def most_typical(search: Search, field: str, size: int, without: Sequence[str]) 
     terms = {"field": field, "size": size + len(without), "shard_size": _FIRST_SHARD_SIZE + size, "min_doc_count": 2}
     # Each candidate costs a look-up of its frequency in the index, so those too rare to be typical are left out.
     reply = search({"size": 0, "track_total_hits": True})
-    terms["shard_min_doc_count"] = 1 + int(_RAREST_TYPICAL * _total(reply) / max(reply["_shards"]["total"], 1))
+    terms["shard_min_doc_count"] = 1 + int(_RAREST_TYPICAL * total_of(reply) / max(reply["_shards"]["total"], 1))
     reply, found = _aggregate(search, {"significant_terms": terms})
     values = [bucket["key"] for bucket in found.get("buckets", ()) if bucket["key"] not in without][:size]
     counts = _recount(search, field, values)
-    return ValueCounts({value: counts[value] for value in values if value in counts}, _total(reply))
+    return ValueCounts({value: counts[value] for value in values if value in counts}, total_of(reply))
 
 
 def _is_certain(found: dict[str, Any], size: int) -> bool:
@@ -72,7 +79,11 @@ def _recount(search: Search, field: str, values: list[str]) -> dict[str, int]:
     if not values:
         return {}
     _, found = _aggregate(search, {"terms": {"field": field, "include": values, "size": len(values)}})
-    return {bucket["key"]: bucket["doc_count"] for bucket in found["buckets"]}
+    return _counts(found)
+
+
+def _counts(found: dict[str, Any]) -> dict[str, int]:
+    return {str(each.get("key_as_string", each["key"])): each["doc_count"] for each in found.get("buckets", ())}
 
 
 def _aggregate(search: Search, aggregation: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
@@ -80,5 +91,6 @@ def _aggregate(search: Search, aggregation: dict[str, Any]) -> tuple[dict[str, A
     return reply, reply.get("aggregations", {}).get("values", {})
 
 
-def _total(reply: dict[str, Any]) -> int:
+def total_of(reply: dict[str, Any]) -> int:
+    """How many documents a search found."""
     return int(reply["hits"]["total"]["value"])

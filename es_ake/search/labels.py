@@ -1,6 +1,5 @@
 """The usual spelling of a value, voted on by a sample of the documents that have it."""
 
-import time
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -14,7 +13,6 @@ from es_ake.search.layout import Layout
 
 _VOTERS = 15
 _VALUES_A_REQUEST = 100
-_KEPT_SECONDS = 300
 _MOST_KEPT = 50_000
 
 
@@ -45,19 +43,18 @@ def _letters(text: str) -> str:
 
 
 class Labels:
-    """Looks up usual spellings, and remembers them for a few minutes. Safe to share between threads."""
+    """Looks up usual spellings, and remembers them. Safe to share between threads."""
 
     def __init__(self, cluster: Cluster, index: str, layout: Layout) -> None:
         self._cluster = cluster
         self._index = index
         self._layout = layout
         self._known: dict[str, str] = {}
-        self._since = time.monotonic()
 
     def of(self, values: Sequence[str]) -> dict[str, str]:
         """The label of each value."""
-        if time.monotonic() - self._since > _KEPT_SECONDS or len(self._known) > _MOST_KEPT:
-            self._known, self._since = {}, time.monotonic()
+        if len(self._known) > _MOST_KEPT:
+            self._known = {}
         known = self._known
         missing = [value for value in values if value not in known] if "labels" in self._layout.own else []
         for start in range(0, len(missing), _VALUES_A_REQUEST):

@@ -1,30 +1,34 @@
 """The Python API for searching and faceting."""
 
-import unicodedata
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
-from typing import Any
+import time
+from collections.abc import Sequence
+from typing import Any, TypeAlias
 
-from msgspec import Struct, structs
+from msgspec import Struct
 
 from es_ake.cluster.connection.transport import connect
 from es_ake.files import field_parts, field_values
-from es_ake.search.counts import Search, ValueCounts, commonest, most_typical
-from es_ake.search.excerpts import Excerpt, Highlighter
-from es_ake.search.labels import Labels, spellings
-from es_ake.search.layout import Layout
-from es_ake.search.query import Query, QueryError, as_dsl, label_pattern, prefix_pattern, sendable
-from es_ake.search.spellings import Speller, key_pattern
-from es_ake.settings import context_key
+from es_ake.search.counts import ValueCounts, by_year, commonest, most_typical, total_of
+from es_ake.search.errors import NoSuchDocumentError, QueryError
+from es_ake.search.excerpts import Highlighter
+from es_ake.search.hierarchy import around, hierarchy_of, top_values
+from es_ake.search.hits import Document, Hits, as_document, as_hit, source_fields
+from es_ake.search.labels import Labels
+from es_ake.search.layout import Choices, Layout
+from es_ake.search.matching import Match, documents_dsl
+from es_ake.search.query import Query, any_of, sendable
+from es_ake.search.suggestions import suggestions
+from es_ake.search.view import Selection, View
 
-FACETS = ("keywords", "topics", "context", "concepts", "language")
+Asked: TypeAlias = str | Query | Selection
+
 DEEPEST_HIT = 10_000
 """How far servers page by default."""
 _MOST_BUCKETS = 10_000
-_MOST_SEEN = 1000
-_LONGEST_PATTERN = 1000
-_TITLE_LENGTH = 200
-_EXCERPT_LENGTH = 190
+_LAYOUT_SECONDS = 2
+_VIEW_SECONDS = 300
+_LIKENESS_CHARS = 3000
+_MOST_SHARED_KEYWORDS = 50
 
 
 class Bucket(Struct):
@@ -43,173 +47,161 @@ class Facet(Struct):
     exact: bool
 
 
-class Hit(Struct):
-    """A document that was found."""
+class Branch(Facet):
+    """The topics or concepts just below one, or else those at the top."""
 
-    id: str
-    index: str
-    score: float
-    title: Excerpt
-    excerpt: Excerpt
-    keywords: list[str]
-    labels: list[str]
-    """The document's wording of each keyword."""
-    contexts: list[str]
-    url: str | None
-    """The document's `url` field, if that is a web address."""
-    topics: list[str] = []
-
-
-class Hits(Struct):
-    """One page of the `total` documents that were found."""
-
-    total: int
-    hits: list[Hit]
+    path: list[Bucket] = []
+    """The broader ones from the top down, and last the one itself. Each is counted as if it were the filter."""
 
 
 class Searcher:
     """Searches an enriched index, alias or pattern. It only reads, and is safe to share between threads.
 
     `cluster` is a URL or a client, and defaults to ES_AKE_URL. `fields` are the text fields to search,
-    and default to those that were enriched.
+    and default to those that were enriched. `facets` are fields of the index's own to count and filter by.
+    `shown` are those that `document` gives, and default to the searched ones.
     """
 
-    def __init__(self, index: str, cluster: Any = None, fields: Sequence[str] = ()) -> None:
+    def __init__(
+        self,
+        index: str,
+        cluster: Any = None,
+        fields: Sequence[str] = (),
+        *,
+        facets: Sequence[str] = (),
+        shown: Sequence[str] = (),
+    ) -> None:
         self.index = index
         self._cluster = connect(cluster)
-        self.layout = Layout.read(self._cluster, index, fields)
-        self.labels = Labels(self._cluster, index, self.layout)
-        self.speller = Speller(self._cluster, index, self.layout)
-        self._seen: set[tuple[str, str]] = set()
+        self._choices = Choices(fields, facets, shown)
+        self._last_view = View(self._cluster, index, Layout.read(self._cluster, index, self._choices))
+        self._checked = time.monotonic()
 
-    def search(self, query: str | Query = "", size: int = 10, page: int = 1) -> Hits:
+    @property
+    def layout(self) -> Layout:
+        """What the index's fields are for."""
+        return self._view().layout
+
+    @property
+    def labels(self) -> Labels:
+        """The usual spellings of its keywords."""
+        return self._view().labels
+
+    def select(self, query: Asked) -> Selection:
+        """A query, understood once. It can stand for the query in several calls."""
+        return self._view().select(query)
+
+    def search(self, query: Asked = "", size: int = 10, page: int = 1) -> Hits:
         """The best documents. Pages count from 1."""
-        if size < 1 or page < 1 or size * page > DEEPEST_HIT:
-            raise QueryError(f"Size and page start at 1, and reach the first {DEEPEST_HIT:,} hits. Narrow the search.")
-        query, layout = self.resolved(query), self.layout
-        own = [layout.own.get(role) for role in ("keywords", "labels", "context", "topics")]
-        source = [name for name in (*layout.texts, *own, "url") if name]
-        body = {"from": size * (page - 1), "size": size, "track_total_hits": True, "_source": source}
-        found = self._within(self._dsl(query))(body)["hits"]
-        text_values = self._text_values(query)
-        return Hits(found["total"]["value"], [self._hit(hit, query, text_values) for hit in found["hits"]])
+        view = self._view()
+        selection = view.select(query)
+        return _page(view, view.dsl(selection), selection, size, page)
 
-    def facets(self, query: str | Query = "", size: int = 20, by: str = "keywords") -> Facet:
-        """The commonest values among the documents of a query. `by` is one of FACETS."""
-        if by not in FACETS:
-            raise QueryError(f"There is no facet {by}. The facets are: {', '.join(FACETS)}.")
-        search = self._within(self._dsl(self.resolved(query)))
-        return self._facet(commonest(search, self.layout.field(by), _checked(size)), by)
+    def document(self, id: str, query: Asked = "", index: str | None = None) -> Document:
+        """A document to read, with a query's words marked too. `index` tells apart those that share an id."""
+        view = self._view()
+        return as_document(self._found(view, id, index), view, view.select(query))
 
-    def typical(self, query: str | Query, size: int = 20) -> Facet:
+    def similar(self, id: str, query: Asked = "", size: int = 10, page: int = 1, index: str | None = None) -> Hits:
+        """The documents of a query that share most of a document's rarer keywords and words."""
+        view = self._view()
+        found, layout, selection = self._found(view, id, index), view.layout, view.select(query)
+        source, field = found.get("_source", {}), layout.field("keywords")
+        keywords = list(map(str, field_values(source, field)))[:_MOST_SHARED_KEYWORDS]
+        ways: list[dict[str, Any]] = [{"term": {field: {"value": value, "boost": 2}}} for value in keywords]
+        text = Highlighter().excerpt(field_parts(source, layout.texts), _LIKENESS_CHARS).text
+        if text and (fields := [name for name in layout.searchable.get("", ()) if name not in layout.unanalysed]):
+            likeness = {"fields": fields, "like": text, "min_term_freq": 1, "min_doc_freq": 2, "boost": 0.3}
+            ways.append({"more_like_this": likeness | {"fail_on_unsupported_field": False}})
+        itself = documents_dsl(found["_index"], [found["_id"]])
+        dsl = {"bool": {"must": any_of(*ways), "filter": view.dsl(selection), "must_not": itself}}
+        return _page(view, dsl, Selection(selection.query, Match(values=keywords)), size, page)
+
+    def facets(self, query: Asked = "", size: int = 20, by: str = "keywords") -> Facet:
+        """The commonest values among the documents of a query. `by` is one of our facets, or of the index's own."""
+        view = self._view()
+        field = view.layout.facet_field(by)
+        count = by_year if field in view.layout.dates else commonest
+        return _facet(view, count(view.among(view.select(query)), field, _checked(size)), by)
+
+    def tree(self, query: Asked = "", size: int = 20, by: str = "concepts") -> Branch:
+        """The topics or concepts above and just below the query's last one. Without one, those at the top."""
+        if by not in ("topics", "concepts"):
+            raise QueryError("Only topics and concepts form a tree.")
+        view = self._view()
+        selection, field, topic_list = view.select(query), view.layout.field(by), view.layout.topic_list
+        chosen = getattr(selection.query, by)
+        if chosen and (hierarchy := hierarchy_of(chosen[-1], by, topic_list)):
+            search = view.among(selection.without(**{by: chosen[:-1]}))
+            path, counts = around(search, field, _checked(size), chosen[-1], hierarchy)
+        else:
+            path, counts = {}, top_values(view.among(selection), field, _checked(size), by, topic_list)
+        steps = [Bucket(value, value, count) for value, count in path.items()]
+        return Branch(counts.total, _facet(view, counts, by).buckets, counts.exact, steps)
+
+    def typical(self, query: Asked, size: int = 20) -> Facet:
         """The keywords that set the documents of a query apart from the rest of the index, most typical first."""
-        query = self.resolved(query)
-        if query == Query():
+        view = self._view()
+        if not (selection := view.select(query)).query.narrows:
             raise QueryError("Typical keywords need a query or a filter, to compare with the whole index.")
-        search = self._within(self._dsl(query))
-        return self._facet(most_typical(search, self.layout.field("keywords"), _checked(size), query.keywords))
+        field, asked = view.layout.field("keywords"), [*selection.query.keywords, *selection.query.any_keywords]
+        return _facet(view, most_typical(view.among(selection), field, _checked(size), asked))
 
     def related(self, keyword: str, size: int = 20) -> Facet:
         """The keywords that go with this one more often than chance would have it."""
         return self.typical(Query(keywords=[keyword]), size)
 
-    def suggest(self, prefix: str, query: str | Query = "", size: int = 10) -> Facet:
-        """The commonest keywords in the documents of a query that start with `prefix`, or have an alias that does."""
-        field, documents = self.layout.field("keywords"), self._dsl(self.resolved(query))
-        prefix, tried = sendable(prefix).lstrip(), set()
-        for pattern in map(prefix_pattern, self.speller.values(prefix)):
-            if pattern in tried:
-                continue
-            tried.add(pattern)
-            search = self._within({"bool": {"filter": [documents, {"regexp": {field: pattern}}]}})
-            if (counts := commonest(search, field, _checked(size), include=pattern)).by_value:
-                break
-        if aliased := [value for value in self.speller.aliased_values(prefix) if value not in counts.by_value]:
-            search = self._within({"bool": {"filter": [documents, {"terms": {field: aliased}}]}})
-            more = commonest(search, field, size, include=aliased)
-            best = sorted((counts.by_value | more.by_value).items(), key=lambda each: -each[1])[:size]
-            either = [{"regexp": {field: pattern}}, {"terms": {field: aliased}}]
-            search = self._within({"bool": {"filter": [documents, {"bool": {"should": either}}]}})
-            total = search({"size": 0, "track_total_hits": True})["hits"]["total"]["value"]
-            counts = ValueCounts(dict(best), total, counts.exact and more.exact)
-        return self._facet(counts)
+    def suggest(self, prefix: str, query: Asked = "", size: int = 10) -> Facet:
+        """The commonest keywords in the documents of a query that have a word or an alias which starts so."""
+        view = self._view()
+        return _facet(view, suggestions(view, sendable(prefix).lstrip(), view.select(query), _checked(size)))
 
     def resolved(self, query: str | Query) -> Query:
         """The query with each filter as the index spells it: "Neural Networks" becomes "neural network"."""
-        query = Query(query) if isinstance(query, str) else query
-        return structs.replace(
-            query,
-            text=unicodedata.normalize("NFC", sendable(query.text).strip()),
-            keywords=self._values("keywords", query.keywords, self._keyword_values),
-            contexts=self._values("context", query.contexts, lambda typed: (typed, context_key(typed))),
-            concepts=tuple(map(sendable, query.concepts)),
-            topics=self._values("topics", query.topics, self._topic_values),
-        )
+        return self._view().resolved(query)
 
     def value_of(self, phrase: str, language: str | None = None) -> str:
         """The value that a filter for a phrase uses or, if no document has one, the value that it would be given."""
-        phrase = sendable(phrase)
-        held = next((value for value in self._keyword_values(phrase) if self._exists("keywords", value)), None)
-        return held or self.speller.valuer(language or self.speller.languages[0]).value(phrase)
+        view, phrase = self._view(), sendable(phrase)
+        return view.held_value(phrase) or view.speller.valuer(language or view.speller.languages[0]).value(phrase)
 
-    def _keyword_values(self, typed: str) -> Iterator[str]:
-        yield from self.speller.filter_values(typed)
-        if typed.isascii() and len(pattern := key_pattern(typed)) <= _LONGEST_PATTERN:
-            field = self.layout.field("keywords")
-            yield from commonest(self._within({"regexp": {field: pattern}}), field, 1, include=pattern).by_value
+    def _view(self) -> View:
+        """An index can be enriched, rebuilt or replaced behind its alias while we search it."""
+        view, now = self._last_view, time.monotonic()
+        if now - self._checked > _LAYOUT_SECONDS:
+            layout = Layout.read(self._cluster, self.index, self._choices)
+            if layout != view.layout or now - view.since > _VIEW_SECONDS or view.speller.saw_nothing:
+                view = self._last_view = View(self._cluster, self.index, layout)
+            self._checked = now
+        return view
 
-    def _topic_values(self, typed: str) -> Iterator[str]:
-        yield typed
-        if pattern := label_pattern(typed.strip()):
-            field = self.layout.field("topics")
-            yield from commonest(self._within({"regexp": {field: pattern}}), field, 1, include=pattern).by_value
-
-    def _values(self, role: str, typed: Sequence[str], spell: Callable[[str], Iterable[str]]) -> tuple[str, ...]:
-        """For each filter, the first spelling that some document has. So a value always stands for itself."""
-        exists = partial(self._exists, role)
-        return tuple(next(filter(exists, spell(text)), text) for text in map(sendable, typed))
-
-    def _exists(self, role: str, value: str) -> bool:
-        if (role, value) in self._seen:
-            return True
-        search = self._within({"term": {self.layout.field(role): value}})
-        if found := bool(search({"size": 0, "track_total_hits": 1})["hits"]["total"]["value"]):
-            self._seen = {(role, value), *(self._seen if len(self._seen) < _MOST_SEEN else ())}
+    def _found(self, view: View, id: str, index: str | None) -> dict[str, Any]:
+        # A search, unlike a GET, needs no routing, spans an alias or a data stream, and obeys an alias's filter.
+        search = view.within(documents_dsl(index and sendable(index), [sendable(id)]))
+        body = {"size": 1, "_source": [*source_fields(view.layout), *view.layout.shown]}
+        if not (id and (hits := search(body)["hits"]["hits"])):
+            raise NoSuchDocumentError(f"{self.index} has no document with the id {sendable(id)!r}.")
+        found: dict[str, Any] = hits[0]
         return found
 
-    def _dsl(self, query: Query) -> dict[str, Any]:
-        return as_dsl(query, self.layout, self._text_values(query))
 
-    def _text_values(self, query: Query) -> list[str]:
-        return list(dict.fromkeys(self.speller.values(query.text))) if query.text else []
+def _page(view: View, dsl: dict[str, Any], selection: Selection, size: int, page: int) -> Hits:
+    if size < 1 or page < 1 or size * page > DEEPEST_HIT:
+        raise QueryError(f"Size and page start at 1, and reach the first {DEEPEST_HIT:,} hits. Narrow the search.")
+    body = {"from": size * (page - 1), "size": size, "track_total_hits": True, "_source": source_fields(view.layout)}
+    if tie_breaker := view.layout.own.get("hash"):
+        # A server leaves ties in the order of writing, so an update would move a document to another page.
+        body["sort"] = ["_score", {tie_breaker: {"unmapped_type": "keyword"}}]
+    reply, match = view.within(dsl)(body), selection.match
+    hits = [as_hit(hit, view, selection) for hit in reply["hits"]["hits"]]
+    return Hits(total_of(reply), hits, match.corrected, match.partial, match.complete)
 
-    def _within(self, dsl: dict[str, Any]) -> Search:
-        # Replicas order tied hits differently, so every page comes from the same copies.
-        return lambda body: self._cluster.search(self.index, {**body, "query": dsl}, preference="es-ake")
 
-    def _facet(self, counts: ValueCounts, by: str = "keywords") -> Facet:
-        values = list(counts.by_value)
-        labels = self.labels.of(values) if by == "keywords" else {value: value for value in values}
-        buckets = [Bucket(value, labels[value], count) for value, count in counts.by_value.items()]
-        return Facet(counts.total, buckets, counts.exact)
-
-    def _hit(self, hit: dict[str, Any], query: Query, text_values: list[str]) -> Hit:
-        source, layout = hit.get("_source", {}), self.layout
-        keywords = spellings(source, layout)
-        asked = [*query.keywords, *filter(keywords.__contains__, text_values)]
-        highlighter = Highlighter(query.text, [keywords.get(value, value) for value in asked])
-        return Hit(
-            id=hit["_id"],
-            index=hit["_index"],
-            score=hit["_score"],
-            title=highlighter.excerpt(field_parts(source, [layout.title] if layout.title else []), _TITLE_LENGTH),
-            excerpt=highlighter.excerpt(field_parts(source, layout.body), _EXCERPT_LENGTH),
-            keywords=list(keywords),
-            labels=list(keywords.values()),
-            contexts=field_values(source, layout.own["context"]) if "context" in layout.own else [],
-            url=next((url for url in field_parts(source, ["url"]) if url.startswith(("http://", "https://"))), None),
-            topics=field_values(source, layout.own["topics"]) if "topics" in layout.own else [],
-        )
+def _facet(view: View, counts: ValueCounts, by: str = "keywords") -> Facet:
+    values = list(counts.by_value)
+    labels = view.labels.of(values) if by == "keywords" else {value: value for value in values}
+    buckets = [Bucket(value, labels[value], count) for value, count in counts.by_value.items()]
+    return Facet(counts.total, buckets, counts.exact)
 
 
 def _checked(size: int) -> int:

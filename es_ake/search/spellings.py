@@ -1,17 +1,17 @@
 """From what a user types to the values that it may stand for, in the languages of an index."""
 
-import time
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from es_ake.cluster.connection.errors import RejectedError
 from es_ake.cluster.connection.transport import Cluster
 from es_ake.cluster.state import Job, State, StoredProfile, remembered_job
 from es_ake.files import field_parts
 from es_ake.search.excerpts import Highlighter
 from es_ake.search.layout import Layout
+from es_ake.search.plain import markup
 
 if TYPE_CHECKING:
     from es_ake.text.spellings import Spellings
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 _FOLDING_LANGUAGES = ("en", "fr", "es", "pt", "de")
 _SAMPLE = {"size": 30, "terminate_after": 50_000, "track_total_hits": False}
 _SAMPLE_CHARS = 1000
-_KEPT_SECONDS = 300
+_MARKUP_CHARS = 50_000
 _SHORTEST_ALIAS_PREFIX = 2
 _MAX_ALIASES = 200
 
@@ -33,7 +33,6 @@ class IndexValues:
         self._cluster, self._job = cluster, remembered_job(cluster, index) or Job()
         self._synonyms = self._job.extract.get("curation", {}).get("synonyms", {})
         self._valuers: dict[str, Valuer] = {}
-        self.since = time.monotonic()
 
     def valuer(self, language: str) -> "Valuer":
         from es_ake.text.values import Valuer
@@ -61,24 +60,35 @@ class Speller:
         self._cluster, self._index, self._layout = cluster, index, layout
         self._index_values: IndexValues | None = None
 
+    @property
+    def saw_nothing(self) -> bool:
+        """Whether the index had no text when it was sampled."""
+        return self.__dict__.get("_sample") == []
+
     @cached_property
     def languages(self) -> list[str]:
         """Those of a sample of the documents, commonest first."""
         from es_ake.text.languages.detection import detect
 
-        fields, plain = self._layout.texts, Highlighter("", ())
-        body = {**_SAMPLE, "_source": fields or False}
-        shuffled = {"function_score": {"random_score": {"seed": 0, "field": "_seq_no"}}}
-        try:
-            hits = self._cluster.search(self._index, {**body, "query": shuffled})["hits"]
-        except RejectedError:  # The index has no sequence numbers.
-            hits = self._cluster.search(self._index, body)["hits"]
-        texts = (plain.excerpt(field_parts(hit.get("_source", {}), fields), _SAMPLE_CHARS).text for hit in hits["hits"])
+        texts = (Highlighter().excerpt(parts, _SAMPLE_CHARS).text for parts in self._sample)
         return [code for code, _ in Counter(map(detect, filter(None, texts))).most_common()] or ["en"]
+
+    @cached_property
+    def markup_words(self) -> frozenset[str]:
+        """The words in the tags, styles and scripts of that sample."""
+        pages = (part[:_MARKUP_CHARS] for parts in self._sample for part in parts if "</" in part)
+        return frozenset(re.findall("[a-z]+", " ".join(found for page in pages for found in markup(page)).lower()))
+
+    @cached_property
+    def _sample(self) -> list[list[str]]:
+        fields = self._layout.texts
+        shuffled = {"function_score": {"random_score": {"seed": 0, "field": "_seq_no"}}}
+        hits = self._cluster.search(self._index, {**_SAMPLE, "query": shuffled, "_source": fields or False})["hits"]
+        return [parts for hit in hits["hits"] if (parts := field_parts(hit.get("_source", {}), fields))]
 
     def valuer(self, language: str) -> "Valuer":
         """As the worker has it, but for a tag model's tags."""
-        if self._index_values is None or time.monotonic() - self._index_values.since > _KEPT_SECONDS:
+        if self._index_values is None:
             self._index_values = IndexValues(self._cluster, self._index)
         return self._index_values.valuer(language)
 

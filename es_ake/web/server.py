@@ -14,18 +14,20 @@ from urllib.parse import parse_qs
 
 import msgspec
 
+from es_ake.cluster.connection.errors import ResponseError, UnreachableError
 from es_ake.errors import AkeError, RefusedError
-from es_ake.search.query import QueryError
+from es_ake.search.errors import NoSuchDocumentError, NotReadyError, QueryError
 from es_ake.search.searcher import Searcher
 from es_ake.web.api import QUESTIONS
 
 log = logging.getLogger(__name__)
 
+_SCRIPTS = ("page", "links", "results", "facets", "suggestions")
 _FILES = {
     "/": ("index.html", "text/html"),
     "/page.css": ("page.css", "text/css"),
     "/icon.svg": ("icon.svg", "image/svg+xml"),
-    **{f"/{name}.js": (f"{name}.js", "text/javascript") for name in ("page", "views", "suggestions")},
+    **{f"/{name}.js": (f"{name}.js", "text/javascript") for name in _SCRIPTS},
 }
 _HEADERS = {
     "Content-Security-Policy": (
@@ -73,6 +75,17 @@ def _host_name(host: str) -> str:
     return match[1] or match[2] if match else ""
 
 
+def _public_reason(error: AkeError, index: str) -> str:
+    kind = error.kind if isinstance(error, ResponseError) else None
+    if kind == "index_not_found_exception":
+        return f"The index {index} does not exist any more."
+    if kind == "index_closed_exception":
+        return f"The index {index} is closed."
+    if isinstance(error, UnreachableError):
+        return "The cluster does not answer. The server's log says more."
+    return "This search failed. The server's log says why."
+
+
 class _Handler(BaseHTTPRequestHandler):
     server: PageServer
     protocol_version = "HTTP/1.1"
@@ -105,12 +118,16 @@ class _Handler(BaseHTTPRequestHandler):
     def _answer(self, path: str, parameters: str) -> None:
         try:
             answer = QUESTIONS[path](self.server.searcher, parse_qs(parameters))
+        except NoSuchDocumentError:
+            self._refuse(HTTPStatus.NOT_FOUND, "There is no such document. It may have been deleted.")
         except QueryError as error:
             self._refuse(HTTPStatus.BAD_REQUEST, str(error))
+        except NotReadyError as error:
+            self._refuse(HTTPStatus.SERVICE_UNAVAILABLE, str(error))
         except AkeError as error:
             # This message can name the cluster's address or its user.
             log.error("Error: %s", error)
-            self._refuse(HTTPStatus.BAD_GATEWAY, "The cluster did not answer this search. The server's log says why.")
+            self._refuse(HTTPStatus.BAD_GATEWAY, _public_reason(error, self.server.searcher.index))
         else:
             self._send(HTTPStatus.OK, msgspec.json.encode(answer), "application/json")
 

@@ -1,5 +1,5 @@
 // The search box's list of keywords, with the keys of an ARIA combobox.
-import { element, number } from "./views.js";
+import { element, number } from "./links.js";
 
 const PAUSE_MS = 60;
 
@@ -7,12 +7,14 @@ export function offerSuggestions(input, list, { find, choose }) {
   let buckets = [];
   let active = -1;
   let finding = new AbortController();
+  let early = null; // While suggestions are on their way, how often Down was pressed.
 
   function activate(position) {
     active = position;
     [...list.children].forEach((option, other) => (option.ariaSelected = String(other === active)));
     if (active < 0) input.removeAttribute("aria-activedescendant");
     else input.setAttribute("aria-activedescendant", list.children[active].id);
+    list.children[active]?.scrollIntoView({ block: "nearest" });
   }
 
   function show(found) {
@@ -31,6 +33,7 @@ export function offerSuggestions(input, list, { find, choose }) {
 
   function close() {
     finding.abort();
+    early = null;
     show([]);
   }
 
@@ -39,19 +42,30 @@ export function offerSuggestions(input, list, { find, choose }) {
     choose(value);
   }
 
-  input.addEventListener("input", async () => {
+  async function open(presses) {
     if (!input.value.trim()) return close();
     finding.abort();
     activate(-1);
+    early = presses;
     const { signal } = (finding = new AbortController());
     await new Promise((resume) => setTimeout(resume, PAUSE_MS));
     // A failure is reported by the search itself.
     const found = await find(input.value, signal).catch(() => []);
-    if (!signal.aborted) show(found);
-  });
+    if (signal.aborted) return;
+    show(found);
+    activate(Math.min(early, found.length) - 1);
+    early = null;
+  }
+
+  input.addEventListener("input", () => open(0));
 
   input.addEventListener("keydown", (event) => {
-    if (list.hidden || event.isComposing) return;
+    if (event.isComposing) return;
+    if (event.key === "ArrowDown" && (early !== null || list.hidden)) {
+      event.preventDefault();
+      return early === null ? open(1) : early++;
+    }
+    if (list.hidden) return;
     const stops = buckets.length + 1; // The box itself is one.
     if (event.key === "ArrowDown") activate(((active + 2) % stops) - 1);
     else if (event.key === "ArrowUp") activate(((active + stops) % stops) - 1);

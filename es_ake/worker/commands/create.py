@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
-from es_ake.cluster.connection.transport import path
+from es_ake.cluster.analysers import create_analysed
 from es_ake.cluster.indices import exists
-from es_ake.cluster.mappings import marked_properties, shipped
+from es_ake.cluster.mappings import marked_properties
 from es_ake.cluster.state import Job
 from es_ake.errors import RefusedError
 from es_ake.worker.planning.planner import Planner
@@ -22,9 +22,7 @@ def create_index(
         raise RefusedError(f"{index} exists already. `es-ake enrich` adds our fields to an index.")
     if chosen.fields:
         planner.jobs.wanted(index, Job())  # Bad settings must not leave an empty index behind.
-    body = shipped("index")
     ours = marked_properties(OutputSettings().updated(chosen.output).names(chosen.extract))
-    body["mappings"]["properties"] = {name: {"type": "text"} for name in chosen.fields} | ours
-    cluster.request("PUT", path(index), body | ({"settings": {"number_of_shards": shards}} if shards else {}))
+    create_analysed(cluster, index, chosen.fields, ours, {"number_of_shards": shards} if shards else {})
     if chosen.fields:
         planner.commit(planner.assign())
