@@ -15,6 +15,7 @@ from es_ake.extractor import Extractor
 from es_ake.pipeline.reading import size_of
 from es_ake.results import Concept, Document, Result
 from es_ake.text.keys import term_key
+from es_ake.text.values import Valuer
 from es_ake.topics.assigner import Assigner
 from es_ake.topics.topic_list import TopicList
 from es_ake.training.examples import Labelled
@@ -27,6 +28,7 @@ _LARGEST_SHARE = 0.4
 _MOST_SYNONYMS = 6
 _SUBSUMED_SHARE = 0.7
 _MIN_SUBSUMED = 4
+_NEAREST_BROADER = 2
 _EXAMPLE_CHARS = 80
 # What a spreadsheet would turn into a formula, a number, a date or a truth value, and what parts a cell's labels.
 _UNFIT = re.compile(
@@ -86,7 +88,9 @@ def draft_topics(
         languages := Counter(result.language or "" for result in results), key=languages.__getitem__, default=""
     )
 
-    groups = _merged(_by_value(results, language), language)
+    valuer = extractor.profile.valuer if extractor.profile else Valuer
+    aliases = valuer(language, synonyms=extractor.settings.curation.synonyms).aliases() if results else ()
+    groups = _merged(_by_value(results, language, aliases), language)
     most = max(_LARGEST_SHARE * len(texts), 2 * _MIN_DOCUMENTS)
     groups = [group for group in groups if _MIN_DOCUMENTS <= len(group.documents) <= most]
     if not (groups := sorted(groups, key=lambda group: -group.strength)[:size]):
@@ -109,7 +113,7 @@ def draft_topics(
     return Draft(topics, language, len(texts), covered)
 
 
-def _by_value(results: Sequence[Result], language: str) -> list[_Group]:
+def _by_value(results: Sequence[Result], language: str, aliases: Iterable[tuple[str, str]]) -> list[_Group]:
     """Strongest first. A keyword counts by its rank, since methods score on scales of their own."""
     groups: dict[str, _Group] = {}
     for number, result in enumerate(results):
@@ -119,6 +123,14 @@ def _by_value(results: Sequence[Result], language: str) -> list[_Group]:
             group.documents.add(number)
             group.wordings[" ".join(keyword.text.split())] += 1
             group.concepts.update([keyword.concept] if keyword.concept else [])
+    for alias, value in aliases:
+        if value in groups:
+            groups[value].wordings[alias] += 1
+    for group in groups.values():
+        # A value is in lower case, and a label should read as the texts have it.
+        key = term_key(group.label, language)
+        usual = (wording for wording, _ in group.wordings.most_common() if term_key(wording, language) == key)
+        group.label = next(usual, group.label)
     return sorted((group for group in groups.values() if _is_fit(group.label)), key=lambda group: -group.strength)
 
 
@@ -160,7 +172,7 @@ def _synonyms(groups: Sequence[_Group], language: str) -> list[list[str]]:
 
 
 def _parents(groups: Sequence[_Group], extractor: Extractor, language: str) -> dict[int, int]:
-    """A topic goes under the one that a thesaurus puts above it, or that is its head, or that most of its texts have.
+    """A topic goes under the one that is its head, or that a thesaurus puts above it, or that most of its texts have.
 
     The last is the subsumption of Sanderson and Croft (1999).
     """
@@ -168,12 +180,15 @@ def _parents(groups: Sequence[_Group], extractor: Extractor, language: str) -> d
     by_key = {tuple(key): number for number, key in enumerate(keys)}
     parents: dict[int, int] = {}
     for number, (group, key) in enumerate(zip(groups, keys, strict=True)):
+        # The head of an English phrase is at its end, unless the phrase is a name. Elsewhere it may be at either end.
+        has_head = language == "en" and group.label.split()[-1].islower() and "of" not in key
+        found = [
+            by_key[head] for head in (tuple(key[start:]) for start in range(1, len(key))) if has_head and head in by_key
+        ]
+        # A thesaurus may mean another sense of a word, so the collection has to agree with it.
         above = [each for concept, _ in group.concepts.most_common(1) for each in extractor.broader(concept)]
-        names = [term_key(concept.label, language).split(" ") for concept in above]
-        # The head of an English phrase is at its end. In other languages it may be at either.
-        if language == "en" and group.label.islower() and "of" not in key:
-            names += [key[start:] for start in range(1, len(key))]
-        found = [by_key[name] for name in map(tuple, names) if name in by_key]
+        names = [tuple(term_key(concept.label, language).split(" ")) for concept in above[:_NEAREST_BROADER]]
+        found += [by_key[name] for name in names if name in by_key and groups[by_key[name]].documents & group.documents]
         least = max(_MIN_SUBSUMED, _SUBSUMED_SHARE * len(group.documents))
         found += [
             other
