@@ -41,3 +41,22 @@ def test_documents_cannot_drive_a_terminal_or_a_spreadsheet(run):
         assert "\x1b" not in output
         _, row = csv.reader(run(command, "odd", "--csv").splitlines())
         assert not any(cell.startswith(("=", "@")) for cell in row)
+
+
+def test_either_keyword_and_similar_documents(run):
+    assert json.loads(run("search", "--any-keyword", "NASA", "--any-keyword", "rovers", "--json"))["total"] == 4
+    assert json.loads(run("similar", "0", "--json"))["hits"][0]["id"] == "1"
+    assert run("similar", "0").startswith("Pruning  [1]")
+
+
+def test_people_get_the_closest_documents_and_programs_when_they_ask(es_ake, server_url, indices):
+    command = "search", enriched(indices, SCIENCE), "--url", server_url, "prunnig trees"
+    printed = es_ake(*command)
+    assert "Pruning  [1]" in printed.out
+    assert "this is for “pruning trees”. No document has every word." in printed.err
+    assert [json.loads(es_ake(*command, "--json", *more).out)["total"] for more in ([], ["--closest"])] == [0, 2]
+
+
+def test_the_indexs_own_fields(es_ake, run):
+    assert run("facets", "--by", "title", "--where", "title=Pruning", "--csv").endswith('"Pruning","Pruning",1\n')
+    assert "--where year=2024" in es_ake("search", "any", "--where", "year").err

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from es_ake import AkeError, RefusedError, Searcher, connect, enrich, index_status, reindex, strip
+from es_ake import AkeError, Query, RefusedError, Searcher, connect, enrich, index_status, reindex, strip
 from es_ake.cluster.connection.transport import path
 from es_ake.files import Record
 from es_ake.worker.commands.create import create_index
@@ -79,6 +79,22 @@ def test_searching(cluster, indices, user):
     searcher = Searcher(index, user("search", INDEX=index))
     assert searcher.search("site").total == 5
     assert searcher.facets().buckets
+    assert searcher.search(Query("siet", closest=True)).corrected == "site"
+    assert searcher.document("0").texts and searcher.similar("0").total
+
+
+def test_a_reader_is_shown_only_what_it_may_read(cluster, indices, user):
+    index = indices.create([{"text": "Solar panels", "n": 1, "pay": 9}, {"text": "Solar zeppelins", "n": 2, "pay": 9}])
+    enrich(cluster, index, TEXT)
+    query = {"term": {"n": 1}}
+    limits = {"fls": ["~pay"], "dls": json.dumps(query)}
+    if not cluster.is_opensearch:
+        limits = {"field_security": {"grant": ["*"], "except": ["pay"]}, "query": query}
+    searcher = Searcher(index, user("search", limits=limits, INDEX=index), shown=["*"])
+    assert (searcher.document("0").fields, searcher.similar("0").total) == ({"n": ["1"]}, 0)
+    assert searcher.search(Query("zepelins", closest=True)).corrected is None
+    with pytest.raises(RefusedError, match="no document"):
+        searcher.document("1")
 
 
 def test_enriching_watching_and_stripping(indices, user, caplog):

@@ -53,3 +53,25 @@ def test_marks_lie_in_the_excerpt_in_order(query, phrases, parts):
     excerpt = highlighter(query, phrases).excerpt([*parts, query], 100)
     edges = [0, *(edge for mark in excerpt.marks for edge in mark), len(excerpt.text)]
     assert edges == sorted(edges)
+
+
+def test_an_excerpt_is_the_passage_with_most_of_the_words():
+    text = "Maize is old. " + "Sand lies here. " * 40 + "The drought hurt the maize. " + "Clay lies there. " * 40
+    assert marked("the effect of drought on maize", text) == ["drought", "maize"]
+
+
+@pytest.mark.parametrize(
+    "junk",
+    [
+        "<style>" + "p { quartz: 0 } " * 9000 + "</style>",
+        "<script>" + "quartz(1); " * 9000 + "</script>",
+        '<img src="data:image/png;base64,' + "AAAA" * 30_000 + '">',
+        '<div class="sand"></div>' * 9000,
+    ],
+    ids=["style", "script", "base64", "tags"],
+)
+def test_an_excerpt_is_cleaned_before_it_is_cut(junk):
+    assert highlighter("quartz", []).excerpt([f"Intro {junk}<p>Pure quartz</p>"], 100).text in (
+        "Intro Pure quartz",
+        "Pure quartz",
+    )

@@ -46,6 +46,12 @@ def test_bad_parameters_get_a_message(site, parameters):
     assert (status, list(json.loads(body))) == (400, ["error"])
 
 
+def test_only_the_operators_fields_can_be_read_or_filtered(site):
+    assert json.loads(fetch(site, "/api/document?doc=0")[1])["fields"] == {}
+    assert fetch(site, "/api/search?where.url=x")[0] == 400
+    assert [fetch(site, f"/api/document?{which}")[0] for which in ("", "doc=none", "doc=0&in=other")] == [404] * 3
+
+
 def test_the_clusters_errors_stay_out_of_the_browser(site, monkeypatch):
     def fail(*_):
         raise UnreachableError("Cannot reach the cluster as user ana")
