@@ -133,6 +133,7 @@ class Extractor:
         top = settings.top + (max(settings.top, _SPARES) if curator.synonyms else _SPARES)
         valuer = self._valuer(batch.language.code)
         scores, is_term = curator.allowed_scores(ranking), ranking.shortlist.matches.thesaurus >= 0
+        is_term = is_term if ranking.is_subject is None else is_term | ranking.is_subject
         chosen = select(ranking.shortlist, scores, ranking.overlaps, top, settings.min_score, is_term)
 
         def make(counts: Array) -> list[list[Keyword]]:

@@ -31,7 +31,7 @@ def create_method(settings: ExtractorSettings, profile: "Profile | None", thesau
     if settings.method == "default" and profile and profile.tag_model:
         from es_ake.methods.tuned.ranker import TunedRanker
 
-        return TunedRanker(settings, profile.tags, profile.tag_model, thesauri)
+        return TunedRanker(settings, profile, profile.tags, profile.tag_model, thesauri)
     if settings.method in BUILT_IN:
         method: Method = resolve_name(BUILT_IN[settings.method])(settings, profile)
         return method

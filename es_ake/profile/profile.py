@@ -16,6 +16,7 @@ from es_ake.numeric.jit import Array
 from es_ake.numeric.npz import Arrays
 from es_ake.profile.boilerplate import Boilerplate
 from es_ake.profile.frequencies import Frequencies
+from es_ake.profile.statistics import read_statistics
 from es_ake.profile.tag_model import TagModel
 from es_ake.profile.tags import read_tags
 from es_ake.profile.topic_model import TopicModel
@@ -42,6 +43,8 @@ class Profile:
         self.frequencies = Frequencies.read(arrays)
         self.boilerplate = Boilerplate.read(arrays)
         self.spellings = read_spellings(arrays)
+        self.statistics = read_statistics(arrays)
+        """By language, what the default method knows of the collection's phrases."""
         self.tags = read_tags(arrays) if "tags" in arrays else {}
         """The learned tags in their usual spellings, commonest first, and how many documents had each."""
         self.tag_model = TagModel.read(arrays, len(self.tags)) if self.tags and "habit_language" in arrays else None

@@ -8,25 +8,28 @@ from es_ake.candidates.phrases import find_phrases
 from es_ake.extractor import Extractor
 from es_ake.profile import Profile
 from es_ake.profile.frequencies import Frequencies
+from es_ake.profile.statistics import statistics_arrays
 from es_ake.results import Document
 from es_ake.text.keys import KEY_VERSION
 from es_ake.text.spellings import spelling_arrays
 from es_ake.training.profiles.boilerplate import MIN_DOCUMENTS, BoilerplateLearner
 from es_ake.training.profiles.spellings import learn_spellings
+from es_ake.training.profiles.statistics import learn_statistics
 from es_ake.training.profiles.wordings import WordingCounter
 
 _MAX_TOKENS = 5_000_000
 
 
 def learn_profile(documents: Iterable[Document], extractor: Extractor, least: int = MIN_DOCUMENTS) -> Profile | None:
-    """A collection's boilerplate, spellings and frequencies, or None for fewer than `least` documents.
+    """A collection's boilerplate, spellings and statistics, or None for fewer than `least` documents.
 
     It stops reading after five million tokens, so the documents should come in random order.
     """
     boilerplate, wordings = BoilerplateLearner(), WordingCounter()
-    records, tokens_read, words = [], 0, 0
+    batches, records, tokens_read, words = [], [], 0, 0
     for _, _, batch in extractor.analyser.reader.read(documents):
         phrases = find_phrases(batch.tokens, batch.language.longest_phrase)
+        batches.append(batch)
         boilerplate.add(batch)
         wordings.add(batch, phrases)
         records.append(phrases.records[["hash", "count"]].astype([("hash", np.uint64), ("count", np.int32)]))
@@ -41,4 +44,13 @@ def learn_profile(documents: Iterable[Document], extractor: Extractor, least: in
     arrays |= boilerplate.learn().arrays()
     arrays |= spelling_arrays({code: learn_spellings(counted, code) for code, counted in wordings.counted().items()})
     arrays |= Frequencies.count(records).arrays()
-    return Profile(arrays)
+    # The statistics are of the candidates that extraction will see, so they have to wait for the boilerplate.
+    partial = Profile(arrays)
+    for batch in batches:
+        partial.mask_boilerplate(batch)
+    return Profile(arrays | statistics_arrays(learn_statistics(batches)))
+
+
+def is_full(profile: Profile) -> bool:
+    """Whether a profile's sample was about as long as any. Its `words` are a third of its tokens or more."""
+    return bool(3 * profile.words > _MAX_TOKENS)

@@ -10,6 +10,7 @@ from es_ake.cluster.indices import all_of, count, read_positions, refresh, resol
 from es_ake.cluster.reader import NO_END, SeqNoRange
 from es_ake.cluster.state import Cursor, Job, State, newest_job
 from es_ake.results import RESULTS_VERSION
+from es_ake.worker.commands.profile_advice import profile_advice
 from es_ake.worker.enricher import Enricher
 from es_ake.worker.execution.progress import PageSize
 from es_ake.worker.execution.tasks import Task
@@ -28,6 +29,8 @@ class Status(Struct):
     lag: int | None = 0
     """Writes and deletes that have yet to be looked at; None where the cluster does not tell."""
     settings: Job | None = None
+    advice: str | None = None
+    """Why a new profile would give better keywords, if it would."""
 
 
 def index_status(cluster: Any, index: str) -> Status:
@@ -42,13 +45,14 @@ def index_status(cluster: Any, index: str) -> Status:
         if job and 0 < job.engine < RESULTS_VERSION:
             job = None  # Whatever an earlier engine wrote is stale.
         task = Task(cluster, each, job or Job())
-        cursor = task.cursor(state.get(Cursor, task.cursor_key))
+        cursor = task.cursor(state.get(Cursor, task.cursor_key), afresh=True)
         unread = [SeqNoRange(None, -1, NO_END)]
         if positions is not None and each.has_sequence_numbers:
             shards = positions.get(each.uuid, {}).items()
             unread = [SeqNoRange(shard, cursor.start(shard, position), position.latest) for shard, position in shards]
             status.lag = (status.lag or 0) + sum(seq_nos.until - seq_nos.after for seq_nos in unread)
         _add(status, task, unread, cursor.failures)
+    status.advice = profile_advice(cluster, index, status.settings, status.documents - status.skipped)
     return status
 
 

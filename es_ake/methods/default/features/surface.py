@@ -1,8 +1,10 @@
 """The candidates that are worth scoring, and their surface features."""
 
+from typing import NamedTuple
+
 import numpy as np
 
-from es_ake.candidates.phrases import NONE, Phrases
+from es_ake.candidates.phrases import NONE, Phrases, find_phrases
 from es_ake.methods.default.features.lexical import count_words, describe_words
 from es_ake.methods.default.features.mentions import describe_mentions, find_places
 from es_ake.methods.default.features.schema import LEAD_TOKENS, SURFACE_FEATURES, SURFACE_ROW
@@ -17,9 +19,24 @@ _ENOUGH_REPEATED = 100
 _ENOUGH_CANDIDATES = 600
 
 
+class Described(NamedTuple):
+    """The phrases of a batch that are worth scoring, and their surface features."""
+
+    phrases: Phrases
+    members: Array  # int32 (described): each row's phrase
+    bounds: Array  # int64 (texts + 1)
+    features: Array  # float32 (described, SURFACE_FEATURES)
+    stem_firsts: Array  # int32 (tokens): for a content token, the first of its text that has its stem
+
+
+def describe_candidates(tokens: Tokens, longest: int) -> Described:
+    """Find the phrases of up to `longest` tokens, and describe them."""
+    phrases = find_phrases(tokens, longest)
+    return Described(phrases, *_surface_features(tokens, phrases))
+
+
 @kernel
-def surface_features(tokens: Tokens, phrases: Phrases) -> tuple[Array, Array, Array]:
-    """The phrases worth scoring (int32), each text's bounds among them, and float32 (those, SURFACE_FEATURES)."""
+def _surface_features(tokens: Tokens, phrases: Phrases) -> tuple[Array, Array, Array, Array]:
     members, bounds = _worth_scoring(tokens, phrases)
     features = np.zeros((len(members), _WIDTH), np.float32)
     named, stems, places = features.reshape(-1).view(SURFACE_ROW), count_words(tokens), find_places(tokens)
@@ -31,7 +48,7 @@ def surface_features(tokens: Tokens, phrases: Phrases) -> tuple[Array, Array, Ar
             title_end += 1
         describe_mentions(tokens, phrases, members[rows], features[rows], places, (begin, title_end, end))
         describe_words(tokens, phrases, members[rows], named[rows], stems, (begin, title_end, end))
-    return members, bounds, features
+    return members, bounds, features, stems[1]
 
 
 @kernel
