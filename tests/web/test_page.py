@@ -57,9 +57,9 @@ def test_by_keyboard_alone(page):
     shows(page, "2 documents")
     page.keyboard.press("Tab")
     page.keyboard.press("Enter")
-    expect(page.locator("#filters a")).to_have_text(["neural networks", "computer science", "Clear all"])
-    shows(page, "2 documents")
-    expect(page.get_by_role("link", name="computer science 2")).to_be_focused()
+    expect(page.locator("#filters a")).to_have_text(["Mars", "neural networks", "Clear all"])
+    shows(page, "1 document")
+    expect(page.get_by_role("link", name="Mars 1")).to_be_focused()
     page.keyboard.type("/mars\n")
     shows(page, "1 document")
 
@@ -231,8 +231,8 @@ def test_down_is_never_lost(page):
 def test_a_second_enter_removes_no_other_filter(page):
     page.goto("/?keyword=rover&context=computer_science&typical=1")
     shows(page, "2 documents")
-    page.get_by_role("link", name="neural networks 2").press("Enter")
     section = page.get_by_role("region", name="Keywords")
+    section.get_by_role("link", name="neural networks 2").press("Enter")
     expect(section).to_be_focused()
     expect(section).to_be_in_viewport()
     page.keyboard.press("Enter")
