@@ -79,7 +79,7 @@ def long_tailed(generator, distinct, shape):
 
 
 def fill(cluster, index, documents, shards):
-    names = {"keywords": "ake_keywords", "labels": "ake_labels", "context": "ake_context"}
+    names = {"keywords": "ake_keywords", "labels": "ake_labels", "context": "ake_context", "hash": "ake_hash"}
     properties = marked_properties(names) | {"title": {"type": "text"}, "text": {"type": "text"}}
     settings = {"number_of_shards": shards, "number_of_replicas": 0, "refresh_interval": -1}
     settings["requests.cache.enable"] = False
@@ -91,6 +91,7 @@ def fill(cluster, index, documents, shards):
         for text, ranks in zip(texts, lists, strict=True):
             words, values = [WORDS[rank] for rank in text], [keyword(rank) for rank in dict.fromkeys(ranks)]
             source = {"title": " ".join(words[:6]), "text": " ".join(words[6:]), "ake_context": CONTEXTS[text[0] % 4]}
+            source["ake_hash"] = f"1:{generator.bytes(10).hex()}"
             lines += {"index": {}}, {**source, "ake_keywords": values, "ake_labels": values}
         body = msgspec.json.Encoder().encode_lines(lines)
         if cluster.request("POST", path(index, "_bulk"), body, filter_path="errors")["errors"]:
@@ -125,6 +126,10 @@ def measure_api(cluster, index):
     yield timed("`facets --typical`, a word", cluster, lambda run: searcher.typical(WORDS[2000 + run]))
     yield timed("`facets --prefix`, two letters", cluster, lambda run: searcher.suggest(SYLLABLES[run]))
     yield timed("`search`, a word", cluster, lambda run: searcher.search(WORDS[200 + run]))
+    yield timed("`search`, no query", cluster, lambda run: searcher.search(page=1 + run))
+    yield timed("`facets --prefix`, four letters", cluster, lambda run: searcher.suggest(WORDS[run][:4]))
+    ids = [hit.id for hit in searcher.search(size=2 * RUNS).hits]
+    yield timed("`similar`", cluster, lambda run: searcher.similar(ids[run]))
 
 
 def measure_page(cluster, index):
@@ -150,7 +155,7 @@ def main():
     parser.add_argument("--shards", type=int, default=3)
     options = parser.parse_args()
     cluster = TimedCluster(options.url)
-    index = f"ake-benchmark-{uuid.uuid4().hex[:8]}"
+    index = f"search-benchmark-{uuid.uuid4().hex[:8]}"
     try:
         fill(cluster, index, options.documents, options.shards)
         print(f"{options.documents:,} documents, {options.shards} shards; medians of {RUNS} runs, in ms.\n")

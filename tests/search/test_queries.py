@@ -144,12 +144,12 @@ def test_our_analysers_serve_a_plain_client(cluster, indices, needs):
 
 
 def test_a_templates_own_analyser_is_kept(cluster, indices):
-    index, analysis = indices.name(), {"analyzer": {"default": {"type": "whitespace"}}}
+    index, analysis = indices.name(), {"analyzer": {"default": {"type": "standard", "stopwords": ["rain"]}}}
     template = {"index_patterns": [index], "template": {"settings": {"analysis": analysis}}}
     cluster.request("PUT", path("_index_template", index), template)
     try:
         create_if_missing(cluster, index)
     finally:
         cluster.request("DELETE", path("_index_template", index))
-    indices.put(index, [{"text": "Rain"}])
-    assert [len(indices.hits(index, query={"match": {"text": word}})) for word in ("Rain", "rain")] == [1, 0]
+    indices.put(index, [{"text": "Rain fell"}])
+    assert [len(indices.hits(index, query={"match": {"text": word}})) for word in ("fell", "rain")] == [1, 0]
