@@ -4,6 +4,7 @@ An index holds only their labels, so this comes from the thesauri that are insta
 """
 
 from collections import defaultdict
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
@@ -33,6 +34,7 @@ class Hierarchy:
             for parent in dict.fromkeys(values[number] for number in parents[start:end] if values[number] != value):
                 self.parents[value].append(parent)
                 self.children[parent].append(value)
+        self.roots = [value for value, above in self.parents.items() if not above]
 
     def broader(self, value: str) -> list[str]:
         """One way down to a value from the top, and then the other values that are just above it."""
@@ -58,22 +60,27 @@ def hierarchy_of(value: str, by: str, topic_list: str | None) -> Hierarchy | Non
 
 def top_values(search: Search, field: str, size: int, by: str, topic_list: str | None) -> ValueCounts:
     """Where browsing starts: the values with none above them, and any whose thesaurus is not installed."""
-    survey = commonest(search, field, size + _SURVEYED)
-    groups = defaultdict(list)
-    for value in survey.by_value:
-        groups[value.partition(":")[0] if by == "concepts" else ""].append(value)
-    tops: list[str] = []
-    for values in groups.values():
-        hierarchy = hierarchy_of(values[0], by, topic_list)
-        roots = [value for value in values if not (hierarchy and hierarchy.parents.get(value))] or values
-        for root in roots:
-            below = [value for value in values if hierarchy and root in hierarchy.parents.get(value, ())]
-            # A thesaurus files nearly everything under a few headings such as "entities", which tell a reader nothing.
-            count = survey.by_value[root]
-            is_catch_all = by == "concepts" and count >= max(survey.by_value[values[0]] / 2, _FEWEST_IN_A_CATCH_ALL)
-            tops += below if is_catch_all and below else [root]
-    counts = [(value, count) for value, count in survey.by_value.items() if value in tops]
-    return ValueCounts(dict(counts[:size]), survey.total, survey.exact)
+    counts = commonest(search, field, size + _SURVEYED)
+    groups: defaultdict[str, dict[str, int]] = defaultdict(dict)
+    for value, count in counts.by_value.items():
+        groups[value.partition(":")[0] if by == "concepts" else ""][value] = count
+    tops: set[str] = set()
+    for surveyed in groups.values():
+        hierarchy = hierarchy_of(next(iter(surveyed)), by, topic_list)
+        tops.update(_tops(hierarchy, surveyed, by == "concepts") if hierarchy else surveyed)
+    found = {value: count for value, count in counts.by_value.items() if value in tops}
+    if len(found) < size and len(counts.by_value) == size + _SURVEYED:  # Rarer ones lie beyond the survey.
+        return commonest(search, field, size, include=[*found, *sorted(tops - {*found})][:_MOST_NARROWER])
+    return ValueCounts(dict(list(found.items())[:size]), counts.total, counts.exact)
+
+
+def _tops(hierarchy: Hierarchy, counts: dict[str, int], skips_catch_alls: bool) -> Iterator[str]:
+    """A thesaurus files nearly everything under a few headings such as "entities", which tell a reader nothing."""
+    many = max(max(counts.values()) / 2, _FEWEST_IN_A_CATCH_ALL)
+    for root in [*hierarchy.roots, *(value for value in counts if value not in hierarchy.parents)]:
+        below = hierarchy.children.get(root, [])
+        is_catch_all = skips_catch_alls and counts.get(root, 0) >= many and not counts.keys().isdisjoint(below)
+        yield from below if is_catch_all else [root]
 
 
 def around(

@@ -98,6 +98,7 @@ def as_document(found: dict[str, Any], view: View, selection: Selection) -> Docu
     """A document with its keywords and a selection's words marked."""
     source, layout, hit = found.get("_source", {}), view.layout, as_hit(found, view, selection)
     highlighter = _highlighter(view, selection, hit.labels)
+    hit.title = highlighter.marked(hit.title.text)
     texts, fields = {}, {}
     for name in layout.shown:
         if name in layout.body and (parts := field_parts(source, [name])[:_MOST_VALUES_SHOWN]):

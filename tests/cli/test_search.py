@@ -4,6 +4,7 @@ import json
 import pytest
 
 from tests.search.enriched import SCIENCE, enriched
+from tests.search.thesauri import install_mesh
 
 AWKWARD = {"title": "=1+1 \x1b[2J", "text": "odd", "ake_keywords": ["@sum\x1b[2J"]}
 
@@ -55,6 +56,14 @@ def test_people_get_the_closest_documents_and_programs_when_they_ask(es_ake, ser
     assert "Pruning  [1]" in printed.out
     assert "this is for “pruning trees”. No document has every word." in printed.err
     assert [json.loads(es_ake(*command, "--json", *more).out)["total"] for more in ([], ["--closest"])] == [0, 2]
+
+
+def test_a_tree(es_ake, server_url, indices, tmp_path, monkeypatch):
+    install_mesh(tmp_path, monkeypatch)
+    index = enriched(indices, [{"ake_concepts": ["mesh:Lung Neoplasms", "mesh:Neoplasms"]}])
+    run = es_ake("facets", index, "--by", "concepts", "--tree", "--concept", "mesh:Neoplasms", "--url", server_url)
+    above, below = run.out.splitlines()
+    assert above.startswith("mesh:Neoplasms ") and below.startswith("  mesh:Lung Neoplasms ")
 
 
 def test_the_indexs_own_fields(es_ake, run):

@@ -10,7 +10,7 @@ from elastic_transport import ApiResponseMeta, BaseNode, HttpHeaders
 from elastic_transport._node import NodeApiResponse
 from elasticsearch import Elasticsearch
 
-from es_ake import Searcher, connect, enrich, index_status, reindex, strip
+from es_ake import Query, Searcher, connect, enrich, index_status, reindex, strip
 from es_ake.cluster.mappings import marked_properties
 from es_ake.files import Record
 from es_ake.worker.commands.create import create_index
@@ -104,7 +104,7 @@ def test_every_request_is_the_official_clients(indices, proxy, modules, request)
     cluster, source, dest, alias = connect(proxy.url), indices.name(), indices.name(), indices.name()
     records = [Record("file", 1, {**each, "@timestamp": 1}) for each in documents(60).values()]
     records.append(Record("file", 2, {"n": 60}, b'{"text": "Exact sums", "n": 60, "sum": 0.12345678901234567890}'))
-    ours = {"properties": marked_properties(OutputSettings().names())}
+    ours = {"properties": marked_properties(OutputSettings().names({}))}
     create_index(cluster, source, output={"labels": False})
     load(cluster, source, records, id_field="n")
     unused = (
@@ -119,7 +119,9 @@ def test_every_request_is_the_official_clients(indices, proxy, modules, request)
     load(cluster, rolling, records[:2], ["text"])
     enrich(cluster, source, ["text"])
     index_status(cluster, source)
-    Searcher(source, cluster).facets()
+    searcher = Searcher(source, cluster)
+    searcher.facets(Query("siet C++", closest=True))
+    searcher.similar(searcher.document("0").hit.id)
     reindex(cluster, source, dest, alias=alias)
     strip(cluster, dest)
     lazy = indices.create(documents(1), settings={"translog.durability": "async", "translog.sync_interval": "1h"})

@@ -10,6 +10,7 @@ from opensearchpy import OpenSearch
 from es_ake import Query, RefusedError, Searcher, enrich
 from es_ake.cluster.connection.transport import path
 from es_ake.cluster.mappings import marked_properties
+from es_ake.search import hierarchy
 from tests.search.enriched import SCIENCE, document, enriched
 from tests.search.thesauri import DISEASES, install_mesh
 
@@ -71,6 +72,14 @@ def test_the_tree_of_nlms_xml_leads_down_and_up(cluster, indices, tmp_path, monk
     assert around("Neoplasms") == [[("Neoplasms", 3)], [("Breast Neoplasms", 2), ("Lung Neoplasms", 1)]]
     way, below = around("Breast Neoplasms")
     assert (sorted(way[:-1]), way[-1], below) == ([("Neoplasms", 3), ("Skin Diseases", 2)], ("Breast Neoplasms", 2), [])
+
+
+def test_a_rare_top_concept_is_not_lost_behind_common_narrow_ones(cluster, indices, tmp_path, monkeypatch):
+    install_mesh(tmp_path, monkeypatch)
+    monkeypatch.setattr(hierarchy, "_SURVEYED", 0)
+    lungs, skin = ["mesh:Lung Neoplasms", "mesh:Neoplasms"], ["mesh:Skin Diseases"]
+    searcher = Searcher(enriched(indices, [{"ake_concepts": each} for each in (lungs, lungs, skin)]), cluster)
+    assert values(searcher.tree(size=2).buckets) == [("mesh:Neoplasms", 2), ("mesh:Skin Diseases", 1)]
 
 
 def test_a_heading_over_everything_gives_way_to_those_below_it(cluster, indices, tmp_path, monkeypatch):

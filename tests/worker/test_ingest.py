@@ -153,6 +153,6 @@ def test_a_data_stream_needs_our_fields_in_its_template(cluster, indices, data_s
     dated = [{**each, "@timestamp": 1} for each in documents(2).values()]
     with pytest.raises(RefusedError, match="index mapping"):
         load(cluster, data_stream(), records(dated), TEXT)
-    stream = data_stream(properties=marked_properties(OutputSettings().names()))
+    stream = data_stream(properties=marked_properties(OutputSettings().names({})))
     assert load(cluster, stream, records(dated), TEXT).written == 2
     assert not wrong_documents(indices, stream)
