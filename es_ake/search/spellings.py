@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from es_ake.cluster.connection.errors import RejectedError
 from es_ake.cluster.connection.transport import Cluster
 from es_ake.cluster.state import Job, State, StoredProfile, remembered_job
 from es_ake.files import field_parts
@@ -83,7 +84,11 @@ class Speller:
     def _sample(self) -> list[list[str]]:
         fields = self._layout.texts
         shuffled = {"function_score": {"random_score": {"seed": 0, "field": "_seq_no"}}}
-        hits = self._cluster.search(self._index, {**_SAMPLE, "query": shuffled, "_source": fields or False})["hits"]
+        body = {**_SAMPLE, "_source": fields or False}
+        try:
+            hits = self._cluster.search(self._index, {**body, "query": shuffled})["hits"]
+        except RejectedError:  # The index has no sequence numbers.
+            hits = self._cluster.search(self._index, body)["hits"]
         return [parts for hit in hits["hits"] if (parts := field_parts(hit.get("_source", {}), fields))]
 
     def valuer(self, language: str) -> "Valuer":
