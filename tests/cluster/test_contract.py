@@ -74,7 +74,8 @@ def replay(request):
     elif request.body:
         arguments["body"] = msgspec.json.decode(request.body)
         if name != "indices.put_settings":
-            assert {key.lstrip("_") for key in arguments["body"]} <= inspect.signature(method).parameters.keys()
+            known = {each.rstrip("_") for each in inspect.signature(method).parameters}
+            assert {key.lstrip("_") for key in arguments["body"]} <= known
     method(**arguments)
     assert Recorder.last == (request.method, unquote(request.path), request.params)
     return name
