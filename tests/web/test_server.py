@@ -8,9 +8,12 @@ from urllib.request import urlopen
 
 import pytest
 
+from es_ake import Searcher, connect
 from es_ake.cluster.connection.errors import UnreachableError
 from es_ake.errors import RefusedError
 from es_ake.web.server import PageServer
+from tests.proxy import RESET
+from tests.web.conftest import serving
 
 
 def fetch(site, target, method="GET", **headers):
@@ -60,6 +63,18 @@ def test_the_clusters_errors_stay_out_of_the_browser(site, monkeypatch):
     status, body, _ = fetch(site, "/api/search")
     assert status == 502
     assert "ana" not in body
+
+
+@pytest.mark.parametrize(
+    ("answer", "message"), [(RESET, "does not answer"), ((200, b"<h1>Sign in</h1>"), "This search failed")]
+)
+def test_a_failing_cluster_is_outlasted(site, proxy, answer, message):
+    with serving(Searcher(site.searcher.index, connect(proxy.url, patience=0.1))) as behind:
+        proxy.intercept = lambda request: answer
+        status, body, _ = fetch(behind, "/api/search")
+        assert status == 502 and message in body
+        proxy.intercept = lambda request: None
+        assert fetch(behind, "/api/search")[0] == 200
 
 
 def test_a_port_in_use_is_refused(site):
