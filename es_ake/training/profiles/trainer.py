@@ -46,6 +46,8 @@ _CONFIG = TrainConfig(0, documents_per_step=16, learning_rate=3e-3, weight_decay
 _MIN_IMPLIED_SHARE = 0.08
 _ODDS_NOISE = 0.9
 _NOISY_COPIES = 8
+_NESTING_COST = 0.11
+"""For taggers who seldom give a phrase together with one that holds it."""
 
 
 class ProfileTrainer:
@@ -96,7 +98,7 @@ class ProfileTrainer:
             return [[each.text for each in own if not each.implied or each.score >= least] for own in found]
 
         default = [[keyword.text for keyword in own] for own in self._keywords(held_out, self._plain)]
-        blend, validation = choose_blend(wanted, default, tuned, self._blank.nesting_cost)
+        blend, validation = choose_blend(wanted, default, tuned, _NESTING_COST)
         if blend is None:
             return None, validation
         network = _fit([example for own in examples for example in own])
