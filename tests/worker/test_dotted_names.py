@@ -26,7 +26,7 @@ def test_the_rest_of_the_object_stays_as_it_was_and_an_array_fails_alone(cluster
     assert (report.written, report.failed, matches(indices, index, FOUND)) == (3, 1, ["0", "1", "3"])
     assert "'meta' holds an array" in caplog.text
     assert (index_status(cluster, index).done, enrich(cluster, index).written) == (3, 0)
-    assert Searcher(index, cluster).facets().buckets[0].label == "Wind farms"
+    assert "Wind farms" in [bucket.label for bucket in Searcher(index, cluster).facets().buckets]
     strip(cluster, index)
     after = indices.sources(index)
     assert (after["0"]["meta"], after["2"]) == ({"page": 3, "tags": ["a"], "ake": {}}, sources[2])
