@@ -90,9 +90,12 @@ def test_a_defined_acronym_joins_its_long_form(keywords, definition):
 
 
 def test_a_phrase_never_crosses_parts(texts):
-    found = texts(["tidal power", "wind turbine"])
-    assert {"tidal power", "wind turbine"} <= set(found)
-    assert not any("power wind" in text for text in found)
+    assert set(texts(["tidal power", "wind turbine"])) == {"tidal power", "wind turbine"}
+
+
+@pytest.mark.parametrize("line", ["Coffee grinders", "Train tickets", "Garden hoses"])
+def test_a_compound_in_a_single_line_is_not_split_into_its_words(texts, line):
+    assert texts(line) == [line.lower()]
 
 
 def test_the_wording_is_not_taken_from_the_start_of_a_sentence(keywords):

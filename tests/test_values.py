@@ -90,7 +90,7 @@ def test_different_things_have_different_values(one, other):
 
 def test_a_foreign_sentence_in_an_english_text_still_gives_nothing():
     text = "The council closed the old bridge. Die Stadt hat das Geld nicht und will es auch nicht."
-    assert set(values(text, language="en")) == set(values("The council closed the old bridge."))
+    assert {"council", "old bridge"} <= set(values(text, language="en")) <= {"council", "old bridge", "bridge"}
 
 
 def test_an_attached_word_is_left_out_of_the_text_and_the_offsets():

@@ -15,6 +15,11 @@ _HAS_AND = COLUMN["has and"]
 _IN_HEADING = COLUMN["in a heading"]
 _CAPITALISED = COLUMN["capitalised"]
 _BEFORE_NOUN = COLUMN["before noun"]
+_UNLISTED = COLUMN["unlisted"]
+_ACRONYM = COLUMN["acronym"]
+_SHORT = COLUMN["short"]
+_ONE_LINE = 0.65
+"""The feature `short` of a text of 16 tokens."""
 _REPEATED_WHOLE_WINS = 0.5
 _WHOLE_WINS = 0.75
 """A whole rules out its part if it has this share of the part's chance."""
@@ -66,9 +71,14 @@ def drop_enclosed(
         if not has_all or is_subject[part]:
             continue
         is_modifier = features[part, _BEFORE_NOUN] > 0.5 and not (features[part, _CAPITALISED] or is_term[part])
+        is_one_line = features[part, _SHORT] >= _ONE_LINE
+        is_ordinary = not (is_name or features[part, _UNLISTED] or features[part, _ACRONYM])
         if is_word and is_modifier and features[part, _ENCLOSED]:
             # "night", where the text has only "night trains".
             scores[part] = 0
+        elif is_word and is_one_line and is_ordinary and phrases.records[members[whole]].length == 2:
+            # One line, such as "Heat pumps", gives no sign that half of a compound is a subject.
+            scores[part], scores[whole] = 0, max(scores[whole], chances[part]) if scores[whole] else 0
         elif is_word or not features[part, _ENCLOSED]:
             scores[part] *= is_term[part] or share < _WHOLE_WINS
         elif features[part, _WHOLE] and not is_name:
