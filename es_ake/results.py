@@ -29,7 +29,7 @@ class Keyword(Struct, gc=False, omit_defaults=True):
     text: str
     """The cleaned document's wording."""
     value: str
-    """The facet value, the same in every document."""
+    """The facet value."""
     score: float
     """Higher is better."""
     start: int | None

@@ -12,7 +12,7 @@ import msgspec
 from typer import Option
 
 from es_ake.errors import RefusedError
-from es_ake.settings import Steps, merged, read_section
+from es_ake.settings import ExtractorSettings, Steps, merged, read_section
 
 Context = Annotated[str | None, Option(envvar="ES_AKE_CONTEXT", help="auto, none or a context's name.")]
 Language = Annotated[str | None, Option(envvar="ES_AKE_LANGUAGE", help="auto or a code such as en.")]
@@ -90,17 +90,8 @@ class ExtractOptions:
         """The extractor settings that the user chose: flags over the environment over the settings file."""
         in_file = read_section(self.config, "extract")
         steps = given(**{name: getattr(self, name) for name in Steps.__struct_fields__})
-        flags = given(
-            method=self.method,
-            top=self.top,
-            min_score=self.min_score,
-            context=self.context,
-            classifier=self.classifier,
-            language=self.language,
-            topics=self.topics,
-            topic_threshold=self.topic_threshold,
-            steps=steps or None,
-        )
+        named = {name: getattr(self, name, None) for name in ExtractorSettings.__struct_fields__}
+        flags = given(**named | {"steps": steps or None})
         if self.option and isinstance(options := in_file.get("options", {}), dict):
             flags["options"] = options | dict(map(_method_option, self.option))
         return merged(in_file, flags)
