@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
-from elasticsearch import Elasticsearch
+from elasticsearch import Elasticsearch, __version__
 from opensearchpy import OpenSearch
 
 from es_ake import Query, RefusedError, Searcher, enrich
@@ -111,7 +111,9 @@ def test_the_manuals_recipe_for_a_plain_client(cluster, indices, server_url):
     wheat = [document("t", "x", "wheat", "Crop Yields"), document("t", "x", "rice", "Crop Yields")]
     sources = {"a": wheat[0], "b": wheat[1], "c": document("t", "x", "wheat", "flour"), "d": document("t", "x", "tea")}
     index = enriched(indices, sources)
-    client = (OpenSearch if cluster.is_opensearch else Elasticsearch)(server_url)
+    # Elastic's client talks only to its own major version or the next. The other talks to any.
+    version = next(iter(cluster.request("GET", "/_nodes/os")["nodes"].values()))["version"]
+    client = (Elasticsearch if int(version.partition(".")[0]) >= __version__[0] else OpenSearch)(server_url)
     names = {"client": client, "index": index, "document_id": "a"}
     exec(recipe, names)
     assert (names["total"], names["counts"]) == (2, {"crop yield": 2, "rice": 1, "wheat": 1})

@@ -50,7 +50,13 @@ def test_the_copy_has_the_sources_settings_and_takes_over_the_alias(cluster, ind
     copy = cluster.request("GET", path(alias))
     assert (list(copy), copy[dest]["aliases"], copy[dest]["mappings"]["_meta"]) == ([dest], options, {"owner": "us"})
     differing = dict(settings_of(cluster, source).items() ^ settings_of(cluster, dest).items())
-    assert differing.keys() <= {"index.uuid", "index.creation_date", "index.provided_name", "index.blocks.write"}
+    assert differing.keys() <= {
+        "index.uuid",
+        "index.creation_date",
+        "index.provided_name",
+        "index.blocks.write",
+        "index.verified_read_only",
+    }
     assert enrich(cluster, dest).written == 0
     assert reindex(cluster, alias, dest, TEXT, alias=alias).written == 0
 

@@ -66,7 +66,7 @@ def test_a_langchain_store_filters_its_vector_search_by_keyword(cluster, server_
     from langchain_core.embeddings import DeterministicFakeEmbedding
 
     needs("knn")
-    texts = ["Heat pumps warm old houses.", "Solar panels cover farm roofs.", "Cheap solar panels flood the market."]
+    texts = ["Heat pumps warm old houses.", "Solar panels cover farm roofs.", "Solar panels lose power in the shade."]
     index, metadata = indices.name(), [{"page": number} for number in range(3)]
     store = OpenSearchVectorSearch(server_url, index, DeterministicFakeEmbedding(size=DIMENSIONS), engine="lucene")
     store.add_texts(texts, metadata, engine="lucene")
