@@ -26,7 +26,8 @@ def main() -> None:
     axes = figure.subplots()
     for name, (words, f1) in points.items():
         axes.scatter(words / 1000, f1, color="#1f5fbf" if name in ("es-ake", "no profile") else "#777777")
-        axes.annotate(name, (words / 1000, f1), xytext=(0, 7), textcoords="offset points", ha="center")
+        above = -15 if name == "no profile" else 7
+        axes.annotate(name, (words / 1000, f1), xytext=(0, above), textcoords="offset points", ha="center")
     axes.set(
         xlabel="thousand words a second, news, one core",
         ylabel="mean F1@10, unseen collections",
