@@ -1,6 +1,6 @@
 """Which fields of an index hold our values, the text, the title and whatever else is to be shown or counted."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from fnmatch import fnmatchcase
 from typing import Any, Self
 
@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from es_ake.cluster.analysers import OUR_ANALYSERS, TITLE_NAMES
 from es_ake.cluster.connection.transport import Cluster
-from es_ake.cluster.mappings import leaves, own_fields, read_mappings, role_of
+from es_ake.cluster.mappings import all_fields, leaves, own_fields, read_mappings, role_of
 from es_ake.cluster.state import Job, remembered_job
 from es_ake.errors import RefusedError
 from es_ake.search.errors import NotReadyError, QueryError
@@ -72,7 +72,7 @@ class Layout(Struct, frozen=True):
             guessed = [name for name in texts if name.lower() not in ("id", "url")][:_MOST_GUESSED_FIELDS]
             chosen = list(dict.fromkeys([*([title] if title else []), *(chosen or guessed)]))
 
-        nested = [path for mapping in mappings for path in _nested_paths(mapping)]
+        nested = [name for each in mappings for name, field in all_fields(each) if field.get("type") == "nested"]
         searchable: dict[str, list[str]] = {}
         for name, field in dict(pair for wanted in chosen for pair in everything if pair[0] == wanted).items():
             if field.get("index", True):
@@ -156,10 +156,3 @@ def _shown_fields(index: str, patterns: Sequence[str], mapped: Mapping[str, Any]
             raise RefusedError(f"{index} has no field {pattern} to show. Its fields are: {', '.join(mapped)}.")
         shown += names
     return list(dict.fromkeys(shown))
-
-
-def _nested_paths(mapping: Mapping[str, Any], prefix: str = "") -> Iterator[str]:
-    for name, field in mapping.get("properties", {}).items():
-        if field.get("type") == "nested":
-            yield prefix + name
-        yield from _nested_paths(field, f"{prefix}{name}.")

@@ -125,9 +125,9 @@ class VersionKeeper(Rewriter):
         versions = read_versions(self._cluster, now.name, [hit for hit, _ in changes])
         return [
             replacing(hit, values, keep_version=True)
-            if (now.seq_no, now.primary_term, now.version) == (hit.seq_no, hit.primary_term, hit.version)
+            if (found.seq_no, found.primary_term, found.version) == (hit.seq_no, hit.primary_term, hit.version)
             else CONFLICT
-            for (hit, values), now in zip(changes, versions, strict=True)
+            for (hit, values), found in zip(changes, versions, strict=True)
         ]
 
 

@@ -1,7 +1,6 @@
 """What must hold before an index is written to. Most of the harm that these prevent comes with status 200."""
 
 from collections.abc import Iterable
-from typing import Any
 
 from es_ake.cluster.connection.errors import BlockedError, ExternalVersionsError, FullDiskError
 from es_ake.cluster.connection.transport import Cluster, path
@@ -78,13 +77,13 @@ def check_term_limits(cluster: Cluster, index: Index) -> None:
             if limit < _MAX_CHECKED_LENGTH and fields[name].get("index", True) == is_indexed
             if is_indexed or fields[name].get("doc_values", True)
         ]
-        body: dict[str, Any] = {
+        body = {
             "query": {"bool": {"should": too_long}},
             "size": 1,
             "_source": False,
             "terminate_after": 1,
+            "timeout": "20s",
         }
-        body["timeout"] = "20s"
         feature, target = f"regexp on {index.name}, {is_indexed}", path(index.name, "_search")
         reply = cluster.if_offered(feature, cluster.request, "POST", target, body) if too_long else None
         for hit in reply["hits"]["hits"] if reply else ():
